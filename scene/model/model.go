@@ -1,0 +1,70 @@
+package model
+
+import (
+	"image"
+
+	"github.com/g3n/engine/math32"
+)
+
+// Model is plain mesh data: triangles grouped by material, with every node transform applied.
+type Model struct {
+	Parts    []Part   // one for each distinct material; never empty
+	Warnings []string // what was missing and what stands in for it, one line each
+}
+
+// Part is the triangles that share one material. They wind counter-clockwise seen from the front.
+type Part struct {
+	Positions []math32.Vector3
+	Normals   []math32.Vector3 // one for each position, of unit length
+	UVs       []math32.Vector2 // nil without a texture; (0, 0) is the image's top left corner
+	Colors    [][4]uint8       // nil, or sRGB and alpha for each position; multiplies the material's
+	Indices   []uint32         // three for each triangle
+	Material  Material
+}
+
+// Material describes a surface. Every colour is sRGB, the space in which g3n lights and blends.
+type Material struct {
+	Color           math32.Color4
+	Texture         Texture // multiplies Color
+	Emissive        math32.Color
+	EmissiveTexture Texture      // multiplies Emissive
+	Specular        math32.Color // Phong highlight; black for a matte surface
+	Shininess       float32      // Phong exponent
+	Unlit           bool
+	DoubleSided     bool
+	Alpha           AlphaMode
+	Cutoff          float32 // for AlphaMask
+}
+
+// AlphaMode says what a material's alpha means.
+type AlphaMode uint8
+
+// The alpha modes, as glTF defines them.
+const (
+	AlphaOpaque AlphaMode = iota // alpha is ignored
+	AlphaMask                    // a pixel whose alpha is under the cutoff is not drawn
+	AlphaBlend                   // the surface is blended over what lies behind it
+)
+
+// Texture is an image and the way to sample it. The zero value is no texture.
+type Texture struct {
+	Image        *Image
+	WrapU, WrapV Wrap
+	Nearest      bool // magnify without blending neighbouring pixels
+}
+
+// Wrap says how a texture continues past its edge.
+type Wrap uint8
+
+// The wrapping modes.
+const (
+	Repeat Wrap = iota
+	Clamp
+	Mirror
+)
+
+// Image is a decoded picture, whose rows follow each other without padding.
+type Image struct {
+	*image.NRGBA
+	Sum [32]byte // digest of the encoded file, by which a cache shares equal images
+}
