@@ -10,6 +10,8 @@ import (
 type Model struct {
 	Parts    []Part   // one for each distinct material; never empty
 	Warnings []string // what was missing and what stands in for it, one line each
+
+	origin vec // what Part.local is measured from
 }
 
 // Part is the triangles that share one material. They wind counter-clockwise seen from the front.
@@ -20,6 +22,10 @@ type Part struct {
 	Colors    [][4]uint8       // nil, or sRGB and alpha for each position; multiplies the material's
 	Indices   []uint32         // three for each triangle
 	Material  Material
+
+	// local is Positions measured from the model's origin, or nil if that is zero. A survey's
+	// coordinates run to millions, where a float32 steps by half a metre; Fit needs better.
+	local []math32.Vector3
 }
 
 // Material describes a surface. Every colour is sRGB, the space in which g3n lights and blends.

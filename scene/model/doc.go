@@ -1,0 +1,8 @@
+// Package model turns a model file or a built-in shape into plain mesh data. It needs no window
+// and no cgo.
+//
+//   - Read a glTF, GLB, OBJ, STL or PLY file: [ReadFile] from the disk, [Read] from an [io/fs.FS].
+//   - Get a built-in shape: [Shape], [Shapes].
+//   - Turn and size a model: [Model.StandUp], [Model.Fit].
+//   - Measure it: [Model.Bounds], [Model.Area], [Model.Triangles], [Model.Bytes], [Model.Images].
+package model
