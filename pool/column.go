@@ -1,0 +1,84 @@
+package pool
+
+import "errors"
+
+const pageRows = 256
+
+// A column holds one value a slot, in pages, so that it can grow without moving any.
+type column[T any] struct{ pages []*[pageRows]T }
+
+func (c *column[T]) at(i int32) *T { return &c.pages[uint32(i)/pageRows][uint32(i)%pageRows] }
+
+func (c *column[T]) zero(i int32) {
+	var zero T
+	*c.at(i) = zero
+}
+
+func (c *column[T]) reach(i int32) {
+	for int(i)/pageRows >= len(c.pages) {
+		c.pages = append(c.pages, new([pageRows]T))
+	}
+}
+
+func (c *column[T]) rows(s Span) []T {
+	return c.pages[s.From/pageRows][s.From%pageRows:][:s.To-s.From]
+}
+
+// Flat is a pool whose objects are rows in flat arrays, for updating many of them in one loop.
+type Flat[T any] struct{ *Pool[T] }
+
+// NewFlat returns a flat pool whose rows are zero when they are spawned.
+func NewFlat[T any](opts Options) (*Flat[T], error) {
+	if opts.Unpooled {
+		return nil, errors.New("pool: rows cannot be Unpooled; use New")
+	}
+	p, err := New[T](opts)
+	if err != nil {
+		return nil, err
+	}
+	return &Flat[T]{p}, nil
+}
+
+// Rows returns the objects of a span from [Pool.Spans].
+func (f *Flat[T]) Rows(s Span) []T { return f.rows.rows(s) }
+
+// Component is one more value for each object of a pool, such as its velocity or its health.
+// The value is zero at the start of every life.
+type Component[C any] struct {
+	pool    *slots
+	values  column[C]
+	addHook func(hook)
+}
+
+// Attach gives every object of p a component of type C.
+func Attach[C, T any](p *Pool[T]) *Component[C] {
+	c := &Component[C]{pool: &p.slots, addHook: p.addHook}
+	if len(p.table) > 0 {
+		c.values.reach(int32(len(p.table) - 1))
+	}
+	p.grows = append(p.grows, c.values.reach)
+	p.resets = append(p.resets, c.values.zero)
+	p.plain = false
+	return c
+}
+
+// Of returns the component of the life that h names, or nil if h is stale.
+func (c *Component[C]) Of(h Handle) *C {
+	if !c.pool.holds(h) {
+		return nil
+	}
+	return c.values.at(h.life.slot())
+}
+
+// Rows returns the components of a span from [Pool.Spans].
+func (c *Component[C]) Rows(s Span) []C { return c.values.rows(s) }
+
+// OnSpawn adds a hook for this component, in one sequence with those of [Pool.OnSpawn].
+func (c *Component[C]) OnSpawn(fn func(Handle, *C)) {
+	c.addHook(hook{spawn: func(h Handle) { fn(h, c.values.at(h.life.slot())) }})
+}
+
+// OnDespawn adds a hook for this component, in one sequence with those of [Pool.OnDespawn].
+func (c *Component[C]) OnDespawn(fn func(Handle, *C)) {
+	c.addHook(hook{despawn: func(h Handle) { fn(h, c.values.at(h.life.slot())) }})
+}

@@ -1,0 +1,94 @@
+package pool
+
+import (
+	"iter"
+	"math/bits"
+)
+
+// All ranges over the objects that are live when the loop starts, oldest first. The loop may spawn
+// and release: it visits no object twice, none that was released, and none that it spawned.
+func (p *Pool[T]) All() iter.Seq2[Handle, *T] {
+	return func(yield func(Handle, *T) bool) { p.walk(yield) }
+}
+
+func (p *Pool[T]) walk(yield func(Handle, *T) bool) {
+	if p.active == 0 {
+		return
+	}
+	c := len(p.cursors)
+	p.cursors = append(p.cursors, cursor{next: p.oldest, last: p.table[p.nextFree].prev})
+	defer p.endWalk(c)
+	for i := p.cursors[c].next; i != none; i = p.cursors[c].next {
+		p.cursors[c].skip(i, &p.table[i])
+		if !yield(p.handle(i), p.object(i)) {
+			return
+		}
+	}
+}
+
+// endWalk drops a cursor. Walks driven by [iter.Pull] may end in any order.
+func (s *slots) endWalk(c int) {
+	s.cursors[c] = cursor{next: none, ended: true}
+	for len(s.cursors) > 0 && s.cursors[len(s.cursors)-1].ended {
+		s.cursors = s.cursors[:len(s.cursors)-1]
+	}
+}
+
+// A cursor is the part of the live arc that an iteration has yet to visit.
+type cursor struct {
+	next, last int32
+	ended      bool
+}
+
+// skip takes slot i out of the cursor's part, if it lies at either end.
+func (c *cursor) skip(i int32, at *slot) {
+	switch {
+	case i == c.next && i == c.last:
+		c.next = none
+	case i == c.next:
+		c.next = at.next
+	case i == c.last:
+		c.last = at.prev
+	}
+}
+
+// Span is a run of neighbouring slots, From up to but not including To, that are all live.
+type Span struct{ From, To int }
+
+// Spans ranges over the live slots in runs, in the order of memory and not of age. It is the fast
+// way through a large pool, with [Flat.Rows], [Component.Rows] or [Pool.At]. A span is live when it
+// is yielded; a loop that spawns or releases should use [Pool.All].
+func (p *Pool[T]) Spans() iter.Seq[Span] {
+	return func(yield func(Span) bool) { p.spans(yield) }
+}
+
+func (s *slots) spans(yield func(Span) bool) {
+	for from := 0; from < len(s.table); {
+		ahead := s.marks[from/64] >> (from % 64)
+		if ahead == 0 {
+			from += 64 - from%64
+			continue
+		}
+		from += bits.TrailingZeros64(ahead)
+		to := from + bits.TrailingZeros64(^(s.marks[from/64] >> (from % 64)))
+		// A span ends with its page, so that its rows are one slice.
+		for to%64 == 0 && to%pageRows != 0 && to < len(s.table) && s.marks[to/64]&1 != 0 {
+			to += bits.TrailingZeros64(^s.marks[to/64])
+		}
+		if !yield(Span{from, to}) {
+			return
+		}
+		from = to
+	}
+}
+
+// At returns the object in a slot of a [Span].
+func (p *Pool[T]) At(slot int) *T { return p.object(int32(slot)) }
+
+// HandleAt returns the handle of the life in a slot, or the zero Handle if the slot is not live.
+func (p *Pool[T]) HandleAt(slot int) Handle {
+	if !p.Slot(slot).Live {
+		return Handle{}
+	}
+	return p.handle(int32(slot))
+}

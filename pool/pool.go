@@ -1,0 +1,159 @@
+package pool
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Lifecycle tells a pool how to look after objects that need more than zeroing. Any field may be nil.
+type Lifecycle[T any] struct {
+	// New builds an object. Without it, an object is a zero T.
+	New func() (*T, error)
+	// Reset makes a used object like a new one, at every spawn. Without it, the object is assigned
+	// the value that New gave it. That copy is shallow: a slice gets its first length back and
+	// keeps its array, but the contents of a map, or of anything pointed to, need a Reset.
+	Reset func(*T)
+	// Show runs after the last spawn hook and Hide after the last despawn hook.
+	Show, Hide func(*T)
+	// Destroy frees what an object holds when it is trimmed or the pool closes.
+	Destroy func(*T)
+}
+
+// Pool holds objects of type T and lends them out, one life at a time. Pointers to its objects stay
+// valid when it grows. It belongs to one goroutine.
+type Pool[T any] struct {
+	slots
+	lifecycle Lifecycle[T]
+	rows      column[T] // the objects, if there is no constructor
+	built     []*T      // the objects, if there is one
+	templates column[T] // what the constructor returned, if there is no Reset
+	resets    []func(slot int32)
+	grows     []func(slot int32)
+	plain     bool // a spawn has nothing to do but to zero the object
+	limit     int  // the number of objects at which WhenEmpty applies
+
+	schedule[T]
+	pressure pressure
+}
+
+// New returns a pool of plain values, each of which is zero when it is spawned.
+func New[T any](opts Options) (*Pool[T], error) {
+	if opts.Unpooled {
+		return NewWith(Lifecycle[T]{New: func() (*T, error) { return new(T), nil }}, opts)
+	}
+	return NewWith(Lifecycle[T]{}, opts)
+}
+
+// NewWith returns a pool whose objects are built, reset and destroyed by lifecycle.
+func NewWith[T any](lifecycle Lifecycle[T], opts Options) (*Pool[T], error) {
+	if err := opts.validate(); err != nil {
+		return nil, err
+	}
+	p := &Pool[T]{lifecycle: lifecycle}
+	p.slots = slots{opts: opts, vacant: none, destroy: p.destroyObject}
+	p.plain = lifecycle.New == nil && lifecycle.Reset == nil && lifecycle.Show == nil
+	p.direct = lifecycle.Hide == nil && opts.Order == FIFO && !opts.Unpooled
+	if lifecycle.Hide != nil {
+		p.hide = func(i int32) { lifecycle.Hide(p.object(i)) }
+	}
+	if opts.WhenEmpty == Grow {
+		p.limit = opts.ceiling()
+	}
+	if err := p.Prewarm(opts.Size); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Pool[T]) object(i int32) *T {
+	if p.lifecycle.New != nil {
+		return p.built[i]
+	}
+	return p.rows.at(i)
+}
+
+// Get returns the object that h names, or nil if h is stale.
+func (p *Pool[T]) Get(h Handle) *T {
+	if !p.holds(h) {
+		return nil
+	}
+	return p.object(h.life.slot())
+}
+
+// Len returns the number of live objects.
+func (p *Pool[T]) Len() int { return p.active }
+
+// OnSpawn adds a hook that sees each object after it is reset and placed, and before it is shown.
+// Hooks run in the order in which they were added.
+func (p *Pool[T]) OnSpawn(fn func(Handle, *T)) {
+	p.addHook(hook{spawn: func(h Handle) { fn(h, p.object(h.life.slot())) }})
+}
+
+// OnDespawn adds a hook that sees each object when its life has ended, so the handle is already
+// stale. Hooks run in the reverse of the order in which they were added, like deferred calls.
+func (p *Pool[T]) OnDespawn(fn func(Handle, *T)) {
+	p.addHook(hook{despawn: func(h Handle) { fn(h, p.object(h.life.slot())) }})
+}
+
+func (p *Pool[T]) addHook(k hook) {
+	p.hooks = append(p.hooks, k)
+	p.plain, p.direct = false, false
+}
+
+// build adds one object to the free arc.
+func (p *Pool[T]) build() error {
+	var obj *T
+	if p.lifecycle.New != nil {
+		var err error
+		if obj, err = p.lifecycle.New(); err != nil {
+			return fmt.Errorf("pool: building an object: %w", err)
+		}
+		if obj == nil {
+			return errors.New("pool: building an object: New returned nil")
+		}
+	}
+	i := p.claim()
+	switch {
+	case obj == nil:
+		p.rows.reach(i)
+	case int(i) == len(p.built):
+		p.built = append(p.built, obj)
+	default:
+		p.built[i] = obj
+	}
+	if obj != nil && p.lifecycle.Reset == nil {
+		p.templates.reach(i)
+		*p.templates.at(i) = *obj
+	}
+	for _, grow := range p.grows {
+		grow(i)
+	}
+	p.linkFree(i)
+	return nil
+}
+
+// reserve sizes the tables for total objects at once, which spares the copies of repeated growth.
+func (p *Pool[T]) reserve(total int) {
+	more := max(0, total-len(p.table))
+	p.table = slices.Grow(p.table, more)
+	if p.lifecycle.New != nil {
+		p.built = slices.Grow(p.built, more)
+	}
+}
+
+func (p *Pool[T]) destroyObject(i int32) {
+	obj := p.object(i)
+	if p.lifecycle.New != nil {
+		p.built[i] = nil
+		if p.lifecycle.Reset == nil {
+			p.templates.zero(i)
+		}
+	} else {
+		defer p.rows.zero(i)
+	}
+	if p.lifecycle.Destroy != nil {
+		p.lifecycle.Destroy(obj)
+	}
+}
