@@ -48,7 +48,7 @@ type demand struct {
 	peak      int // in the current period
 	prewarmed int // likewise: objects just asked for are not surplus
 	start     time.Duration
-	earlier   [periods + 1]int // the periods before; one more, so that they span all of IdleTrim
+	earlier   [periods]int // the periods before, which together last IdleTrim
 }
 
 func (s *slots) trim() {
@@ -64,7 +64,7 @@ func (s *slots) trim() {
 	d.start += passed * period
 	s.counts.Peak = max(s.counts.Peak, d.peak)
 	needed := max(d.peak, d.prewarmed)
-	for range min(passed, periods+2) {
+	for range min(passed, periods+1) {
 		copy(d.earlier[:], d.earlier[1:])
 		d.earlier[len(d.earlier)-1] = needed
 		needed = s.active
