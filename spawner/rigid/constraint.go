@@ -1,0 +1,220 @@
+package rigid
+
+import (
+	"math"
+
+	"github.com/respawn/respawn/spawner/rigid/internal/convex"
+	"github.com/respawn/respawn/spawner/rigid/internal/vec"
+)
+
+// constraint is a contact prepared for one step. It has a frame of its own: a centre among its
+// points, the normal, and the tangents s and t.
+//
+// Of the six ways in which B can move against A, three open the contact: along the normal, and
+// tilting about s and t. The other three slip: along s and t, and twisting about the normal. Both
+// triples are kept in a vec.V in those orders, and so are the impulses that go with them, called load
+// and rub. The points are solved among themselves in three numbers, and the bodies are read and
+// written once for the whole contact.
+type constraint struct {
+	a, b         int32 // indices of motions
+	count        int32
+	normal, s, t vec.V
+	armA, armB   vec.V // from each centre of mass to the centre
+	points       [convex.MaxPoints]point
+
+	coupling vec.Mat // columns: the change in each slip for a unit of each load
+	rubMass  vec.Mat // the rub that stops a unit of slip
+	rub      vec.V
+
+	friction, restitution, partingSpeed float32
+
+	began  bool    // the bodies first pushed each other in this step
+	impact float32 // m/s at which they then met
+}
+
+type point struct {
+	aboutS, aboutT float32 // its lever about each tangent
+	response       vec.V   // the change in opening speed for a unit of impulse here
+	mass           float32 // the impulse that changes its own speed by 1
+	impulse        float32 // in this substep
+
+	// The spring, for the gap as last measured: the point may close at bias m/s.
+	bias, firmness float32
+
+	gap    float32 // when the step began
+	radius float32 // from the centre
+	total  float32 // impulse over all substeps
+}
+
+// of returns the point's part in an opening motion.
+func (p *point) of(opening vec.V) float32 {
+	return opening.X + p.aboutS*opening.Y + p.aboutT*opening.Z
+}
+
+// add returns load with an impulse at the point added.
+func (p *point) add(load vec.V, impulse float32) vec.V {
+	return vec.V{X: load.X + impulse, Y: load.Y + p.aboutS*impulse, Z: load.Z + p.aboutT*impulse}
+}
+
+// settle sets the impulse, which can only push, and returns its change.
+func (p *point) settle(impulse float32) float32 {
+	impulse = vec.Positive(impulse)
+	change := impulse - p.impulse
+	p.impulse = impulse
+	return change
+}
+
+// setGap tunes the spring to a gap, and returns the speed that would close it in one substep. An
+// open point is a rigid stop at that speed, and an overlapping one a soft spring.
+func (p *point) setGap(gap, partingSpeed float32) (closing float32) {
+	closing = vec.Positive(gap) * (1 / subDt)
+	p.bias = closing + vec.Positive(partingSpeed-vec.Positive(-gap)*springRate) - partingSpeed
+	p.firmness = 1 - softness/2 + softness/2*vec.Sign(gap)
+	return closing
+}
+
+// relative returns B's motion against A's, at the centre.
+func (c *constraint) relative(a, b *screw) (linear, angular vec.V) {
+	return b.linear.Add(b.angular.Cross(c.armB)).Sub(a.linear.Add(a.angular.Cross(c.armA))), b.angular.Sub(a.angular)
+}
+
+// opening returns the part of the relative motion that opens the contact.
+func (c *constraint) opening(a, b *screw) vec.V {
+	linear, angular := c.relative(a, b)
+	return vec.V{X: linear.Dot(c.normal), Y: angular.Dot(c.s), Z: angular.Dot(c.t)}
+}
+
+// approach returns the opening speed with which the step began.
+func (c *constraint) approach(a, b *body) vec.V {
+	return c.opening(&screw{a.velocity, a.spin}, &screw{b.velocity, b.spin})
+}
+
+// apply gives B an impulse and an angular impulse at the centre, and A the opposite.
+func (c *constraint) apply(a, b *motion, linear, angular vec.V) {
+	if c.a != groundRank { // other threads are reading that one
+		a.velocity.linear = a.velocity.linear.AddScaled(linear, -a.invMass)
+		a.velocity.angular = a.velocity.angular.Sub(a.invInertia.Dots(c.armA.Cross(linear).Add(angular)))
+	}
+	b.velocity.linear = b.velocity.linear.AddScaled(linear, b.invMass)
+	b.velocity.angular = b.velocity.angular.Add(b.invInertia.Dots(c.armB.Cross(linear).Add(angular)))
+}
+
+func (c *constraint) applyLocal(a, b *motion, load, rub vec.V) {
+	c.apply(a, b,
+		c.normal.Scale(load.X).AddScaled(c.s, rub.X).AddScaled(c.t, rub.Y),
+		c.normal.Scale(rub.Z).AddScaled(c.s, load.Y).AddScaled(c.t, load.Z))
+}
+
+func (c *constraint) prepare(from *contact, a, b *body, motionA, motionB *motion) {
+	c.count = int32(from.count)
+	c.normal = a.axes.Mul(from.normal)
+	c.s, c.t = c.normal.Tangents()
+	c.friction, c.restitution = a.grip*b.grip, max(a.restitution, b.restitution)
+	c.partingSpeed = partingSpeed * min(b.shape.scale, 1)
+	c.rub = vec.V{X: from.friction.Dot(c.s), Y: from.friction.Dot(c.t), Z: from.twist}
+
+	points, offset := c.points[:c.count], b.pos.Sub(a.pos)
+	var arms [convex.MaxPoints]vec.V
+	narrowest := float32(math.MaxFloat32)
+	for i := range points {
+		arms[i] = b.axes.Mul(from.points[i].onB)
+		points[i].gap = offset.Add(arms[i]).Dot(c.normal) - from.points[i].level
+		narrowest = min(narrowest, points[i].gap)
+	}
+	// Friction acts at the centre, so points that are still in the air must not pull it aside.
+	var sum vec.V
+	var weights float32
+	for i := range points {
+		weight := convex.Weight(points[i].gap-narrowest, b.shape.solid.Radius)
+		sum, weights = sum.AddScaled(arms[i], weight), weights+weight
+	}
+	c.armB = sum.Scale(1 / weights)
+	c.armA = offset.Add(c.armB)
+
+	var yield vec.Mat
+	c.weigh(motionA, motionB, &yield)
+	for i := range points {
+		p, d := &points[i], arms[i].Sub(c.armB)
+		p.aboutS, p.aboutT = d.Dot(c.t), -d.Dot(c.s)
+		p.radius = vec.Sqrt(p.aboutS*p.aboutS + p.aboutT*p.aboutT)
+		p.response = yield[0].AddScaled(yield[1], p.aboutS).AddScaled(yield[2], p.aboutT)
+		p.mass = 1 / p.of(p.response)
+		p.impulse, p.total = from.points[i].impulse, 0
+		p.setGap(p.gap, c.partingSpeed)
+	}
+}
+
+// weigh works out how the two bodies give way to impulses at the centre. It sets yield to the change
+// in opening speed for a unit of each load.
+func (c *constraint) weigh(a, b *motion, yield *vec.Mat) {
+	invMass := a.invMass + b.invMass
+	var nn, ss, tt, st, ns, nt float32 // linear answers to linear impulses
+	var turnN, turnS, turnT vec.V      // angular answers to them
+	add := func(invInertia *vec.Mat, arm vec.V) {
+		leverN, leverS, leverT := arm.Cross(c.normal), arm.Cross(c.s), arm.Cross(c.t)
+		n, s, t := invInertia.Dots(leverN), invInertia.Dots(leverS), invInertia.Dots(leverT)
+		nn, ss, tt = nn+n.Dot(leverN), ss+s.Dot(leverS), tt+t.Dot(leverT)
+		st, ns, nt = st+s.Dot(leverT), ns+n.Dot(leverS), nt+n.Dot(leverT)
+		turnN, turnS, turnT = turnN.Add(n), turnS.Add(s), turnT.Add(t)
+	}
+	add(&b.invInertia, c.armB)
+	if c.a != groundRank {
+		add(&a.invInertia, c.armA)
+	}
+	both := vec.Mat{a.invInertia[0].Add(b.invInertia[0]), a.invInertia[1].Add(b.invInertia[1]), a.invInertia[2].Add(b.invInertia[2])}
+	tiltS, tiltT := both.Dots(c.s), both.Dots(c.t)
+
+	yield[0] = vec.V{X: invMass + nn, Y: turnN.Dot(c.s), Z: turnN.Dot(c.t)}
+	yield[1] = vec.V{X: yield[0].Y, Y: tiltS.Dot(c.s), Z: tiltS.Dot(c.t)}
+	yield[2] = vec.V{X: yield[0].Z, Y: yield[1].Z, Z: tiltT.Dot(c.t)}
+	c.coupling[0] = vec.V{X: ns, Y: turnS.Dot(c.s), Z: turnS.Dot(c.t)}
+	c.coupling[1] = vec.V{X: nt, Y: turnT.Dot(c.s), Z: turnT.Dot(c.t)}
+	c.coupling[2] = vec.V{X: turnN.Dot(c.normal), Y: tiltS.Dot(c.normal), Z: tiltT.Dot(c.normal)}
+
+	ss, tt = ss+invMass, tt+invMass
+	k := 1 / (ss*tt - st*st)
+	c.rubMass = vec.Mat{{X: tt * k, Y: -st * k}, {X: -st * k, Y: ss * k}, {Z: 1 / both.Dots(c.normal).Dot(c.normal)}}
+}
+
+func (c *constraint) warmStart(a, b *motion) {
+	var load vec.V
+	for i := range c.points[:c.count] {
+		load = c.points[i].add(load, c.points[i].impulse)
+	}
+	c.applyLocal(a, b, load, c.rub)
+}
+
+// bounce sends the points that struck in this step back at their share of the speed they came with.
+func (c *constraint) bounce(bodyA, bodyB *body, a, b *motion) {
+	const rounds = 8 // enough that a box landing flat leaves flat
+	before, speed := c.approach(bodyA, bodyB), c.opening(&a.velocity, &b.velocity)
+	var load vec.V
+	for range rounds {
+		for i := range c.points[:c.count] {
+			if p := &c.points[i]; p.total > 0 && p.of(before) < -bounceSpeed {
+				change := p.settle(p.impulse - p.mass*(p.of(speed)+c.restitution*p.of(before)))
+				speed, load = speed.AddScaled(p.response, change), p.add(load, change)
+			}
+		}
+	}
+	if load != (vec.V{}) {
+		c.applyLocal(a, b, load, vec.V{})
+		// The bodies are parting: these impulses are no guess for the next step's.
+		c.rub = vec.V{}
+		for i := range c.points {
+			c.points[i].impulse = 0
+		}
+	}
+}
+
+// save writes back what the next step starts from.
+func (c *constraint) save(to *contact) {
+	var total float32
+	for i := range c.points[:c.count] {
+		to.points[i].impulse = c.points[i].impulse
+		total += c.points[i].total
+	}
+	to.friction, to.twist = c.s.Scale(c.rub.X).AddScaled(c.t, c.rub.Y), c.rub.Z
+	c.began = !to.touched && total > 0
+	to.touched = to.touched || c.began
+}

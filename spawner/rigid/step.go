@@ -1,0 +1,183 @@
+package rigid
+
+import (
+	"github.com/respawn/respawn/internal/team"
+	"github.com/respawn/respawn/spawner/rigid/internal/vec"
+)
+
+const (
+	dt       = 1.0 / 60 // s
+	substeps = 4
+	subDt    = dt / substeps
+
+	// smallWorld is the number of bodies up to which waking other threads costs more than it saves.
+	smallWorld = 256
+)
+
+// Step advances the world by 1/60 s, then calls the contact callback. A call from inside that
+// callback does nothing.
+func (w *World) Step() {
+	if w.events.reporting || w.awake == 0 && !w.disturbed {
+		return
+	}
+	w.disturbed = false
+	w.findContacts()
+	w.awake = w.islands.join(w.contacts.now.links)
+	w.slabs.cut(w.contacts.now.links, &w.islands)
+	w.solve()
+	w.report()
+}
+
+func (w *World) findContacts() {
+	wakeBereaved(w.contacts.now.links, w.roster.bodies)
+	w.roster.sort()
+	w.grid.build(w.roster.bounds)
+
+	n := len(w.roster.bodies)
+	w.islands.begin(n)
+	w.contacts.now, w.contacts.before = w.contacts.before, w.contacts.now
+	w.run(n, batchSize, w.jobs.collide)
+	w.contacts.now.link(n)
+}
+
+// solve is the soft step. Each substep solves the contacts once as stiff springs, which pushes
+// overlaps apart, then moves the bodies, then solves once more without the springs, which takes back
+// the speed that the pushing gave them.
+func (w *World) solve() {
+	w.solver.begin(len(w.roster.bodies), len(w.slabs.order))
+	w.pass(w.jobs.prepare)
+	w.pass(w.jobs.firstPush)
+	w.pass(w.jobs.relax)
+	for range substeps - 1 {
+		w.pass(w.jobs.push)
+		w.pass(w.jobs.relax)
+	}
+	w.pass(w.jobs.conclude)
+	w.run(w.slabs.len(), 1, w.jobs.finish)
+}
+
+// jobs holds the parallel loops, bound once so that a step allocates no closure.
+type jobs struct {
+	collide, finish                           team.Job
+	prepare, firstPush, push, relax, conclude pass
+}
+
+func (w *World) bindJobs() {
+	s, none := &w.solver, func(_, _ int32) {}
+	w.jobs = jobs{
+		collide:   w.collide,
+		prepare:   w.newPass(w.load, w.prepare),
+		firstPush: w.newPass(none, s.push),
+		push:      w.newPass(func(lo, hi int32) { s.accelerate(lo, hi, w.gravity) }, s.push),
+		relax:     w.newPass(s.advance, s.relax),
+		conclude:  w.newPass(none, w.conclude),
+		finish:    func(_, i, _ int) { w.finish(w.slabs.cuts[i].rank, w.slabs.cuts[i+1].rank) },
+	}
+}
+
+// pass is one visit to every body and then to every contact: a job for the even slabs, and one for
+// the odd.
+type pass [2]team.Job
+
+// newPass makes a pass from a loop over ranks and a loop over constraints. An even slab does its own
+// bodies and its odd neighbour's, which are all that its contacts touch.
+func (w *World) newPass(bodies, constraints func(lo, hi int32)) pass {
+	return pass{
+		func(_, i, _ int) {
+			cuts := w.slabs.cuts[2*i:]
+			bodies(cuts[0].rank, cuts[min(2, len(cuts)-1)].rank)
+			constraints(cuts[0].contact, cuts[1].contact)
+		},
+		func(_, i, _ int) {
+			cuts := w.slabs.cuts[2*i+1:]
+			constraints(cuts[0].contact, cuts[1].contact)
+		},
+	}
+}
+
+func (w *World) pass(p pass) {
+	w.run((w.slabs.len()+1)/2, 1, p[0])
+	w.run(w.slabs.len()/2, 1, p[1])
+}
+
+func (w *World) run(n, grain int, job team.Job) {
+	if len(w.roster.bodies) > smallWorld {
+		w.crew.Run(n, grain, job)
+		return
+	}
+	for lo := 0; lo < n; lo += grain {
+		job(0, lo, min(lo+grain, n))
+	}
+}
+
+// load hands bodies to the solver, with the first substep's gravity.
+func (w *World) load(lo, hi int32) {
+	for rank := lo; rank < hi; rank++ {
+		b, m := w.roster.bodies[rank], &w.solver.motions[rank]
+		if m.moves = w.islands.moves(rank); m.moves {
+			m.velocity = screw{b.velocity.AddScaled(w.gravity, subDt), b.spin}
+			m.free, m.shift, m.invMass = m.velocity, screw{}, b.invMass
+			b.invInertia(&m.invInertia)
+		}
+	}
+}
+
+// prepare turns contacts into constraints, and applies the impulses that they ended the last step with.
+func (w *World) prepare(lo, hi int32) {
+	for i := lo; i < hi; i++ {
+		l, c := &w.contacts.now.links[w.slabs.order[i]], &w.solver.constraints[i]
+		c.a, c.b = l.a, l.b
+		if l.static {
+			c.a = groundRank // all static bodies share one motion, which stays zero
+		}
+		a, b := &w.solver.motions[c.a], &w.solver.motions[c.b]
+		c.prepare(l.contact, w.roster.bodies[l.a], w.roster.bodies[l.b], a, b)
+		c.warmStart(a, b)
+	}
+}
+
+// conclude keeps the impulses for the next step, lets bodies bounce, and marks first touches.
+func (w *World) conclude(lo, hi int32) {
+	for i := lo; i < hi; i++ {
+		l, c := &w.contacts.now.links[w.slabs.order[i]], &w.solver.constraints[i]
+		if c.restitution > 0 {
+			c.bounce(w.roster.bodies[l.a], w.roster.bodies[l.b], &w.solver.motions[c.a], &w.solver.motions[c.b])
+		}
+		c.save(l.contact)
+		if c.began && w.events.callback != nil {
+			c.impact = -c.approach(w.roster.bodies[l.a], w.roster.bodies[l.b]).X
+		}
+	}
+}
+
+// finish moves bodies to where the solver took them.
+func (w *World) finish(lo, hi int32) {
+	// Slower than gravity makes a body in a third of a step, so that a falling one is never still.
+	stillSpeed, drop := w.gravity.Len()*dt/3, w.drop()
+	for rank := max(lo, groundRank+1); rank < hi; rank++ {
+		b, m := w.roster.bodies[rank], &w.solver.motions[rank]
+		b.rank, b.asleep = rank, !m.moves
+		if b.asleep {
+			b.rest, b.velocity, b.spin = sleepSteps, vec.V{}, vec.V{}
+			continue
+		}
+		// However hard a body is pressed down, its centre stays above the ground.
+		floor := min(b.pos.Y, b.shape.solid.Depth/2)
+		if b.pos = b.pos.Add(m.shift.linear); w.ground != nil && b.pos.Y < floor {
+			b.pos.Y = floor
+		}
+		turned := m.shift.angular.Limit(maxSpin * dt)
+		b.turn = vec.Turn(turned).Mul(b.turn).Unit()
+		b.axes.SetRotation(b.turn)
+		b.setVelocity(m.velocity.linear, m.velocity.angular)
+		b.precess()
+		w.roster.bounds[rank] = b.reach(drop)
+
+		b.rest = 0
+		radius := b.shape.solid.Radius
+		speed := (m.shift.linear.Len() + turned.Len()*radius) / dt
+		if speed <= stillSpeed*min(b.shape.scale, 1) && shorter(b.velocity, stillSpeed) {
+			b.rest = w.islands.nodes[rank].rest + 1
+		}
+	}
+}
