@@ -4,19 +4,120 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
+	"path"
 	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
 )
 
-// ReadFile reads a model from the disk.
+// ReadFile reads a glTF, GLB, OBJ, STL or PLY file from the disk, with the files it refers to.
+// The model is in the file's own units and axes. An error is one line that names the file, the
+// place and the cure; that of a missing file wraps [fs.ErrNotExist]. Calls may run concurrently.
 func ReadFile(path string) (*Model, error) {
-	return Read(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+	// A link's target, not the link, is what lies beside the textures.
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		target = path // reading it will say what is wrong
+	}
+	return read(disk{}, filepath.ToSlash(target), path)
 }
 
-// Read reads a model from a file system.
-func Read(fsys fs.FS, name string) (*Model, error) {
-	if _, err := fs.Stat(fsys, name); err != nil {
+// Read is like [ReadFile] for a file in fsys. References are looked up in fsys alone.
+func Read(fsys fs.FS, name string) (*Model, error) { return read(fsys, name, name) }
+
+// loader is the state of one read, which every format shares.
+type loader struct {
+	files
+	name     string // the model's path in the file system
+	origin   vec    // what the pieces are measured from
+	pieces   []piece
+	images   map[[32]byte]*Image
+	textures map[[2]string]*Image // by folder and reference
+	pixels   int                  // decoded so far
+	warnings []string
+}
+
+func read(fsys fs.FS, name, shown string) (*Model, error) {
+	l := loader{files: files{fsys: fsys, home: path.Dir(name)}, name: name}
+	m, err := l.load()
+	if err != nil {
+		return nil, oneLineError{fmt.Errorf("%s: %w", shown, err)}
+	}
+	for _, warning := range l.warnings {
+		m.Warnings = append(m.Warnings, oneLine(shown+": "+warning))
+	}
+	return m, nil
+}
+
+func (l *loader) load() (*Model, error) {
+	file, err := l.open(l.name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w; check the path", fs.ErrNotExist)
+	} else if err != nil {
 		return nil, err
 	}
-	return nil, fmt.Errorf("%s: %w", name, errors.ErrUnsupported)
+	defer file.Close()
+	readFormat, err := identify(file, strings.ToLower(path.Ext(l.name)))
+	if err != nil {
+		return nil, err
+	}
+	if err := readFormat(l, file); err != nil {
+		return nil, err
+	}
+	return l.merge()
+}
+
+// warn records a fault that the model can be shown in spite of, once however often it recurs.
+func (l *loader) warn(format string, args ...any) {
+	const most = 20
+	if len(l.warnings) == most {
+		l.warnings = append(l.warnings, "further warnings are left out")
+	}
+	if len(l.warnings) > most {
+		return
+	}
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(l.warnings, warning) {
+		l.warnings = append(l.warnings, warning)
+	}
+}
+
+// damaged returns the error for a file that breaks its format's rules.
+func damaged(format string, args ...any) error {
+	return fmt.Errorf(format+"; export or download the model again", args...)
+}
+
+// noTriangles returns the error for a well-formed file that holds something else.
+func noTriangles(content string) error {
+	return fmt.Errorf("no triangles: the file holds %s; turn it into a mesh in Blender or MeshLab and export a GLB", content)
+}
+
+// oneLineError keeps text that came from a file from breaking the line or steering the terminal.
+type oneLineError struct{ error }
+
+func (e oneLineError) Error() string { return oneLine(e.error.Error()) }
+func (e oneLineError) Unwrap() error { return e.error }
+
+func oneLine(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, s)
+}
+
+// cached returns (*cache)[key], which build supplies the first time.
+func cached[K comparable, V any](cache *map[K]V, key K, build func() (V, error)) (V, error) {
+	if value, ok := (*cache)[key]; ok {
+		return value, nil
+	}
+	value, err := build()
+	if err == nil {
+		if *cache == nil {
+			*cache = map[K]V{}
+		}
+		(*cache)[key] = value
+	}
+	return value, err
 }

@@ -38,3 +38,22 @@ func areaVector(positions []math32.Vector3, corners []uint32) vec {
 	a := widen(positions[corners[0]])
 	return widen(positions[corners[1]]).sub(a).cross(widen(positions[corners[2]]).sub(a))
 }
+
+// usable reports whether a is a position that a model may have. NaN is not.
+func (a vec) usable() bool {
+	return math.Abs(a.x) <= maxCoordinate && math.Abs(a.y) <= maxCoordinate && math.Abs(a.z) <= maxCoordinate
+}
+
+// unusable returns the error for a position that is not usable.
+func (a vec) unusable() error {
+	return damaged("the position (%g, %g, %g) is not finite or is beyond %g", a.x, a.y, a.z, maxCoordinate)
+}
+
+// originNear returns the origin for a model that has a point at a: zero, unless that is far away.
+func originNear(a vec) vec {
+	const far = 1 << 14 // beyond which a float32 steps by more than a thousandth
+	if max(math.Abs(a.x), math.Abs(a.y), math.Abs(a.z)) < far {
+		return vec{}
+	}
+	return widen(a.narrow())
+}
