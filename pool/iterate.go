@@ -52,6 +52,9 @@ func (c *cursor) skip(i int32, at *slot) {
 	}
 }
 
+// MaxSpan is the most slots that a [Span] has.
+const MaxSpan = pageRows
+
 // Span is a run of neighbouring slots, From up to but not including To, that are all live.
 type Span struct{ From, To int }
 

@@ -1,0 +1,66 @@
+package scene
+
+import (
+	"github.com/g3n/engine/core"
+	"github.com/g3n/engine/gls"
+
+	"github.com/respawn/respawn/pool"
+)
+
+// A crowd is what node pools and entity pools share: many copies of one model, drawn as a batch or
+// one by one.
+type crowd struct {
+	core.Node
+	history
+	model     *Model
+	shelf     shelf
+	batch     batch
+	members   members
+	instanced bool
+	closed    bool
+
+	shadows     *Shadows // nil if it receives none
+	meshDefines gls.ShaderDefines
+	tint        gls.Uniform
+}
+
+type members interface {
+	core.INode
+	Len() int
+	Stats() pool.Stats
+	// gather passes the live objects to the batch, a span at a time.
+	gather(*batch)
+	// pick shows those that g3n has to walk.
+	pick()
+}
+
+func (c *crowd) init(self members, m *Model) {
+	c.Init(self)
+	c.members, c.model, c.instanced, c.meshDefines = self, m, true, gls.ShaderDefines{}
+	c.tint.Init("Tint")
+	c.shelf.init(&c.Node, func() {
+		c.batch.stale = true
+		self.pick()
+	})
+	c.batch.init(c)
+	m.asset.retain()
+}
+
+func (c *crowd) close() {
+	if c.closed {
+		return
+	}
+	c.closed = true
+	leaveParent(c.members)
+	c.shadows.remove(c)
+	c.batch.free()
+	c.model.asset.release()
+}
+
+func (c *crowd) asCrowd() *crowd { return c }
+
+// Model returns the model that the pool copies.
+func (c *crowd) Model() *Model { return c.model }
+
+// Drawn returns how many objects the last instanced frame sent to GL, after culling.
+func (c *crowd) Drawn() int { return c.batch.count }

@@ -1,0 +1,14 @@
+// Package scene pools objects in a g3n scene graph and draws them instanced.
+//
+//   - Load a model once: [Cache.Load], or [NewModel] for one made in code.
+//   - Pool copies of it as g3n nodes: [NewNodePool].
+//   - Pool them as rows with no node each, for particles and crowds: [NewEntityPool].
+//   - Pool any node that you build, such as a group or a light: [NewPrefabPool].
+//   - Draw with g3n's renderer, or without allocating: [Renderer]. Add [Shadows] to either.
+//
+// Each pool is an ordinary node: add it to the scene. It also embeds a [pool.Pool], which brings
+// the handles, tasks, hooks, ownership and statistics.
+//
+// A [Cache] is safe for concurrent use. All else belongs to the goroutine that has the GL context.
+// Nothing calls GL before it is drawn, so pools also work with no window.
+package scene

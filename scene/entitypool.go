@@ -1,0 +1,101 @@
+package scene
+
+import (
+	"github.com/g3n/engine/math32"
+
+	"github.com/respawn/respawn/pool"
+)
+
+// EntityPool is a pool of rows in flat arrays that show one model, and is itself a node to add to
+// the scene. An entity has no node, so it is smaller and quicker to update than a [Node]: range
+// over [pool.Pool.Spans] and change [pool.Flat.Rows] in one loop.
+type EntityPool struct {
+	crowd
+	*pool.Flat[Entity]
+	standIns []*Node // what g3n draws for the entities when instancing is off
+}
+
+// NewEntityPool returns a pool of entities that show m.
+func NewEntityPool(m *Model, opts pool.Options) (*EntityPool, error) {
+	if err := m.validate(); err != nil {
+		return nil, err
+	}
+	rows, err := pool.NewFlat[Entity](opts)
+	if err != nil {
+		return nil, err
+	}
+	p := &EntityPool{Flat: rows}
+	p.init(p, m)
+	return p, nil
+}
+
+// Spawn shows an entity at a pose. See [pool.Pool.Spawn].
+func (p *EntityPool) Spawn(at Pose) (pool.Handle, *Entity, error) {
+	return p.SpawnWith(func(_ pool.Handle, e *Entity) { e.Pose = at.orUnrotated() })
+}
+
+// SpawnWith hands place a white entity of scale 1 at the origin. See [pool.Pool.SpawnWith].
+func (p *EntityPool) SpawnWith(place func(pool.Handle, *Entity)) (pool.Handle, *Entity, error) {
+	return p.Pool.SpawnWith(func(h pool.Handle, e *Entity) {
+		if *e = newEntity(); place != nil {
+			place(h, e)
+		}
+	})
+}
+
+// SetInstancing chooses between one draw call for each part of the model, which is the default,
+// and a g3n mesh for each part of each entity.
+func (p *EntityPool) SetInstancing(on bool) {
+	if p.instanced = on; on {
+		for _, n := range p.standIns {
+			p.shelf.detach(n, n.place)
+		}
+		p.standIns = nil
+	}
+}
+
+// Remember notes where the entities are. To draw between fixed steps, call it before the last step
+// of a frame, and SetBlend before drawing.
+func (p *EntityPool) Remember() {
+	remember(&p.history, p.Pool, func(e *Entity) Pose { return e.Pose })
+}
+
+// Close ends the entities and takes the pool out of the scene. The model's GL objects are freed
+// with its last pool.
+func (p *EntityPool) Close() {
+	p.Pool.Close()
+	p.close()
+}
+
+// Dispose is Close, under the name by which g3n calls it.
+func (p *EntityPool) Dispose() { p.Close() }
+
+func (p *EntityPool) pick() {
+	if p.instanced {
+		return
+	}
+	for len(p.standIns) < p.Len() {
+		n := newNode(&p.shelf)
+		n.SetVisible(true)
+		n.dress(&p.crowd)
+		p.standIns = append(p.standIns, n)
+	}
+	for span := range p.Spans() {
+		for i, e := range p.Rows(span) {
+			if e.Scale == (math32.Vector3{}) {
+				continue
+			}
+			n := p.standIns[len(p.shelf.shown)]
+			setPose(&n.Node, e.Pose)
+			n.SetScaleVec(&e.Scale)
+			n.Color = e.Color
+			p.shelf.show(n, p.earlierPose(span.From+i), p.blend)
+		}
+	}
+}
+
+func (p *EntityPool) gather(b *batch) {
+	for span := range p.Spans() {
+		b.add(span, p.Rows(span), false)
+	}
+}

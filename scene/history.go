@@ -1,0 +1,36 @@
+package scene
+
+import "github.com/respawn/respawn/pool"
+
+// history lets a pool be drawn between two fixed steps. The earlier poses are a component, so a
+// new life has none, and is never drawn on its way from where the last one ended.
+type history struct {
+	earlier *pool.Component[Pose] // nil until the first Remember
+	blend   float32
+}
+
+// SetBlend has the pool drawn at share t, from 0 to 1, of the way from the poses that Remember saw
+// to the present ones. The objects themselves do not move.
+func (h *history) SetBlend(t float32) { h.blend = min(max(t, 0), 1) }
+
+func (h *history) blending() bool { return h.earlier != nil && h.blend < 1 }
+
+// earlierPose returns nil if the object is to be drawn where it is.
+func (h *history) earlierPose(slot int) *Pose {
+	if !h.blending() {
+		return nil
+	}
+	return &h.earlier.Rows(pool.Span{From: slot, To: slot + 1})[0]
+}
+
+func remember[T any](h *history, p *pool.Pool[T], pose func(*T) Pose) {
+	if h.earlier == nil {
+		h.earlier = pool.Attach[Pose](p)
+	}
+	for span := range p.Spans() {
+		earlier := h.earlier.Rows(span)
+		for i := range earlier {
+			earlier[i] = pose(p.At(span.From + i))
+		}
+	}
+}

@@ -1,0 +1,54 @@
+package scene
+
+import "github.com/g3n/engine/math32"
+
+// Pose is a place and a rotation, relative to the pool. The zero value is the origin, unrotated.
+type Pose struct {
+	Position math32.Vector3
+	Rotation math32.Quaternion
+}
+
+// At returns the unrotated pose at a point.
+func At(x, y, z float32) Pose { return Pose{Position: math32.Vector3{X: x, Y: y, Z: z}} }
+
+// unset reports a rotation of all zeros, which no real one is.
+func (p *Pose) unset() bool { return p.Rotation == math32.Quaternion{} }
+
+func (p Pose) orUnrotated() Pose {
+	if p.unset() {
+		p.Rotation.W = 1
+	}
+	return p
+}
+
+// blendFrom moves p back towards an earlier pose, leaving it at share t of the way from there.
+// A life that has no earlier pose stays where it is.
+func (p *Pose) blendFrom(earlier *Pose, t float32) {
+	if earlier.unset() {
+		return
+	}
+	p.Position.Lerp(&earlier.Position, 1-t)
+	q, e, back := &p.Rotation, &earlier.Rotation, 1-t
+	if q.Dot(e) < 0 { // q and -q are one rotation: take the short way
+		back = -back
+	}
+	q.Set(q.X*t+e.X*back, q.Y*t+e.Y*back, q.Z*t+e.Z*back, q.W*t+e.W*back).Normalize()
+}
+
+// Color is the colour of one object. R, G and B are sRGB and multiply the model's own colours.
+// Glow fades the lit result to white, for a flash.
+type Color struct{ R, G, B, Glow uint8 }
+
+// RGB returns the colour 0xRRGGBB. RGB(0xffffff) shows a model as it is.
+func RGB(hex uint32) Color { return Color{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex)} }
+
+// Entity is all that is needed to draw one object, laid out as the GPU reads it.
+type Entity struct {
+	Pose
+	Scale math32.Vector3 // zero hides it
+	Color Color
+}
+
+func newEntity() Entity {
+	return Entity{Pose{}.orUnrotated(), math32.Vector3{X: 1, Y: 1, Z: 1}, RGB(0xffffff)}
+}

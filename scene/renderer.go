@@ -1,0 +1,192 @@
+package scene
+
+import (
+	"cmp"
+	"hash/maphash"
+	"maps"
+	"slices"
+
+	"github.com/g3n/engine/camera"
+	"github.com/g3n/engine/core"
+	"github.com/g3n/engine/gls"
+	"github.com/g3n/engine/graphic"
+	"github.com/g3n/engine/gui"
+	"github.com/g3n/engine/light"
+	"github.com/g3n/engine/material"
+	"github.com/g3n/engine/renderer"
+)
+
+// The kinds of light, in the order of the bits of material.UseLights.
+const (
+	ambient = iota
+	directional
+	point
+	spot
+	lightKinds
+)
+
+// Renderer draws a scene as g3n's renderer does, but allocates nothing once its shaders are built.
+// It draws pools, lights and g3n's graphics. It does not draw GUI panels, cull single meshes or call
+// the Render method of other nodes: for those there is [Renderer.RenderStock].
+type Renderer struct {
+	gs       *gls.GLS
+	stock    *renderer.Renderer
+	programs map[programKey]*gls.Program
+	bound    *gls.Program // by Render, behind the stock renderer's back
+	seed     maphash.Seed
+
+	frame  core.RenderInfo
+	lights [lightKinds][]light.ILight
+	queue  []*graphic.GraphicMaterial
+	calls  int
+}
+
+type programKey struct {
+	shader   string
+	lights   [lightKinds]int
+	textures int
+	defines  uint64 // a sum of hashes, which does not depend on the order of a map
+}
+
+// NewRenderer returns a renderer for the current GL context.
+func NewRenderer(gs *gls.GLS) (*Renderer, error) {
+	r := &Renderer{gs: gs, stock: renderer.NewRenderer(gs), programs: map[programKey]*gls.Program{}, seed: maphash.MakeSeed()}
+	return r, r.stock.AddDefaultShaders()
+}
+
+// DrawCalls returns the number that the last frame made.
+func (r *Renderer) DrawCalls() int { return r.calls }
+
+// RenderStock draws the scene with g3n's own renderer.
+func (r *Renderer) RenderStock(root core.INode, cam camera.ICamera) error {
+	if r.bound != nil {
+		// g3n binds a program only when it differs from the one that it bound last.
+		for _, name := range []string{"panel", "basic"} {
+			if _, err := r.stock.SetProgram(&renderer.ShaderSpecs{Name: name}); err != nil {
+				return err
+			}
+		}
+		r.bound = nil
+	}
+	err := r.stock.Render(root, cam)
+	r.calls = r.stock.Stats().GraphicMats
+	return err
+}
+
+// Render draws the scene: opaque graphics first, then transparent ones from far to near.
+func (r *Renderer) Render(root core.INode, cam camera.ICamera) error {
+	root.UpdateMatrixWorld()
+	cam.ViewMatrix(&r.frame.ViewMatrix)
+	cam.ProjMatrix(&r.frame.ProjMatrix)
+	for kind := range r.lights {
+		r.lights[kind] = r.lights[kind][:0]
+	}
+	r.queue = r.queue[:0]
+	r.collect(root)
+	slices.SortStableFunc(r.queue, drawOrder)
+	defer clear(r.queue) // or it would keep closed pools alive
+
+	r.calls = len(r.queue)
+	var lit *gls.Program // the program that has this frame's lights
+	for _, item := range r.queue {
+		key := r.key(item)
+		program, err := r.program(key, item)
+		if err != nil {
+			return err
+		}
+		if program != lit {
+			lit, r.bound = program, program
+			r.gs.UseProgram(program)
+			for kind, n := range key.lights {
+				for i, l := range r.lights[kind][:n] {
+					l.RenderSetup(r.gs, &r.frame, i)
+				}
+			}
+		}
+		item.Render(r.gs, &r.frame)
+	}
+	r.gs.DepthMask(true) // or the next frame's depth is not cleared
+	return nil
+}
+
+func (r *Renderer) collect(node core.INode) {
+	if !node.Visible() {
+		return
+	}
+	switch n := node.(type) {
+	case *light.Ambient:
+		r.lights[ambient] = append(r.lights[ambient], n)
+	case *light.Directional:
+		r.lights[directional] = append(r.lights[directional], n)
+	case *light.Point:
+		r.lights[point] = append(r.lights[point], n)
+	case *light.Spot:
+		r.lights[spot] = append(r.lights[spot], n)
+	case gui.IPanel:
+		return
+	case graphic.IGraphic:
+		if n.Renderable() {
+			g := n.GetGraphic()
+			g.CalculateMatrices(r.gs, &r.frame)
+			for i := range g.Materials() {
+				r.queue = append(r.queue, &g.Materials()[i])
+			}
+		}
+	}
+	for _, child := range node.Children() {
+		r.collect(child)
+	}
+}
+
+func drawOrder(a, b *graphic.GraphicMaterial) int {
+	ga, gb := a.IGraphic().GetGraphic(), b.IGraphic().GetGraphic()
+	switch ta, tb := a.IMaterial().GetMaterial().Transparent(), b.IMaterial().GetMaterial().Transparent(); {
+	case ta && tb:
+		return cmp.Or(cmp.Compare(ga.RenderOrder(), gb.RenderOrder()), cmp.Compare(ga.ModelViewMatrix()[14], gb.ModelViewMatrix()[14]))
+	case ta:
+		return 1
+	case tb:
+		return -1
+	}
+	return cmp.Compare(gb.RenderOrder(), ga.RenderOrder()) // g3n draws opaque graphics in reverse
+}
+
+func definesOf(item *graphic.GraphicMaterial) [3]gls.ShaderDefines {
+	g := item.IGraphic()
+	return [...]gls.ShaderDefines{item.IMaterial().GetMaterial().ShaderDefines, g.GetGeometry().ShaderDefines, g.GetGraphic().ShaderDefines}
+}
+
+func (r *Renderer) key(item *graphic.GraphicMaterial) programKey {
+	m := item.IMaterial().GetMaterial()
+	key := programKey{shader: m.Shader(), textures: m.TextureCount()}
+	for kind := range key.lights {
+		if m.UseLights()&(material.UseLightAmbient<<kind) != 0 {
+			key.lights[kind] = len(r.lights[kind])
+		}
+	}
+	for _, defines := range definesOf(item) {
+		for name, value := range defines {
+			key.defines += maphash.Comparable(r.seed, [2]string{name, value})
+		}
+	}
+	return key
+}
+
+func (r *Renderer) program(key programKey, item *graphic.GraphicMaterial) (*gls.Program, error) {
+	if program, ok := r.programs[key]; ok {
+		return program, nil
+	}
+	specs := renderer.ShaderSpecs{
+		Name: key.shader, MatTexturesMax: key.textures, Defines: gls.ShaderDefines{},
+		AmbientLightsMax: key.lights[ambient], DirLightsMax: key.lights[directional],
+		PointLightsMax: key.lights[point], SpotLightsMax: key.lights[spot],
+	}
+	for _, defines := range definesOf(item) {
+		maps.Copy(specs.Defines, defines)
+	}
+	program, err := r.stock.GenProgram(&specs)
+	if err == nil {
+		r.programs[key] = program
+	}
+	return program, err
+}
