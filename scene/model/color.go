@@ -34,6 +34,9 @@ func grey(level float64) rgb { return rgb{level, level, level} }
 func (c rgb) times(k float64) rgb { return rgb{c[0] * k, c[1] * k, c[2] * k} }
 func (c rgb) toSRGB() rgb         { return rgb{toSRGB(c[0]), toSRGB(c[1]), toSRGB(c[2])} }
 
+// inBytes reports whether a colour is too bright to be on a scale of 1, so is on one of 255.
+func (c rgb) inBytes() bool { return max(c[0], c[1], c[2]) >= 2 }
+
 func (c rgb) color() math32.Color {
 	return math32.Color{R: float32(saturate(c[0])), G: float32(saturate(c[1])), B: float32(saturate(c[2]))}
 }
@@ -63,7 +66,7 @@ type paint struct {
 }
 
 func (p *paint) add(c rgb) {
-	if max(c[0], c[1], c[2]) >= 2 {
+	if c.inBytes() {
 		p.reading = 1
 	}
 	p.push([2][4]uint8{c.bytes(1), c.times(1.0 / 255).bytes(1)})

@@ -10,6 +10,7 @@ import (
 type faces struct {
 	origin    vec
 	positions pile[math32.Vector3] // measured from origin
+	residues  pile[math32.Vector3] // what rounding took from the positions that are far away
 	corners   pile[uint32]         // indices of positions, face after face
 	runs      pile[run]
 	triangles int
@@ -26,23 +27,26 @@ type style struct {
 	smoothing smoothing
 }
 
-// localise checks a position and measures it from the origin, which the first one sets.
-func (f *faces) localise(p vec) (math32.Vector3, error) {
-	switch n := f.positions.len(); {
-	case !p.usable():
-		return math32.Vector3{}, p.unusable()
-	case n == 0:
-		f.origin = originNear(p)
-	case n == maxVertices:
-		return math32.Vector3{}, tooMany("vertices", maxVertices)
-	}
-	return p.sub(f.origin).narrow(), nil
-}
+const thinFaces = "faces with fewer than three corners are left out"
 
 func (f *faces) addPosition(p vec) error {
-	local, err := f.localise(p)
-	f.positions.push(local)
-	return err
+	switch n := f.positions.len(); {
+	case !p.usable():
+		return p.unusable()
+	case n == maxVertices:
+		return tooMany("vertices", maxVertices)
+	case p.far():
+		f.residues.set(n, p.sub(widen(p.narrow())).narrow())
+	}
+	f.positions.push(p.narrow())
+	return nil
+}
+
+func checkSides(sides int) error {
+	if sides > maxSides {
+		return tooMany("corners in a face", maxSides)
+	}
+	return nil
 }
 
 // endFace makes a face of the last sides corners, of which there are at least three.
@@ -63,7 +67,14 @@ func (f *faces) endFace(sides int, s style) error {
 // polygons returns a part whose Indices are still the corners of whole faces. The reader adds
 // its vertex attributes to that and hands it to addFaces.
 func (f *faces) polygons() *Part {
-	return &Part{Positions: f.positions.drain(), Indices: f.corners.drain()}
+	p := &Part{Positions: f.positions.drain(), Indices: f.corners.drain()}
+	if f.residues.len() > 0 {
+		f.origin = originNear(widen(p.Positions[p.Indices[0]])) // an unused vertex may lie anywhere
+		for i, position := range p.Positions {
+			p.Positions[i] = widen(position).sub(f.origin).add(widen(f.residues.get(i))).narrow()
+		}
+	}
+	return p
 }
 
 // addFaces turns polygons into finished pieces, one for each surface that is used.
@@ -74,7 +85,8 @@ func (l *loader) addFaces(f *faces, p *Part, surfaces []surface) error {
 	p.followNormals()
 	points := weld(p.Positions)
 	// These formats have no notion of a back face, and the tools that write them draw both sides.
-	doubleSided := !p.hidesItsBack(points)
+	holed := slices.ContainsFunc(surfaces, func(s surface) bool { return s.Alpha == AlphaMask })
+	doubleSided := holed || !p.hidesItsBack(points)
 	if p.lacksNormals() {
 		p.fillNormals(points, f.smoothings())
 	}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -24,9 +26,22 @@ func (disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
 type files struct {
 	fsys     fs.FS
 	home     string                       // the model's folder
+	linked   string                       // if the model is a link, its target's folder
 	opened   int64                        // bytes
 	contents map[string][]byte            // by path
 	listings map[string]map[string]string // folder, then folded name, to the name as stored
+}
+
+// onDisk returns the files round a model on the disk.
+func onDisk(model string) files {
+	resolve := func(name string) string {
+		if target, err := filepath.EvalSymlinks(name); err == nil {
+			name = target // so that .. leads where it does for the system
+		}
+		return filepath.ToSlash(name)
+	}
+	folder, _ := filepath.Split(strings.TrimRight(model, "/"))
+	return files{fsys: disk{}, home: resolve(cmp.Or(folder, ".")), linked: path.Dir(resolve(model))}
 }
 
 // file is an open ordinary file.
@@ -99,7 +114,7 @@ func (f *files) find(folder, reference string) (string, bool) {
 		return "", false
 	}
 	reference = strings.ReplaceAll(reference, `\`, "/")
-	if _, onDisk := f.fsys.(disk); onDisk && isLocalAbsolute(reference) && f.exists(reference) {
+	if _, isDisk := f.fsys.(disk); isDisk && isLocalAbsolute(reference) && f.exists(reference) {
 		return reference, true
 	}
 	steps := strings.Split(path.Clean(reference), "/")
@@ -110,7 +125,7 @@ func (f *files) find(folder, reference string) (string, bool) {
 	}
 	candidates = append(candidates, []string{"textures", base}, []string{"..", "textures", base})
 	for _, candidate := range candidates {
-		for _, start := range [...]string{folder, f.home} {
+		for _, start := range slices.Compact([]string{folder, f.home, cmp.Or(f.linked, f.home)}) {
 			if name, ok := f.follow(start, candidate); ok {
 				return name, true
 			}

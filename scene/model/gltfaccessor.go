@@ -97,6 +97,9 @@ func (r *gltfReader) attachSparse(a *accessor, sparse *gltf.Sparse) error {
 	if err := r.attach(&values, sparse.Values.BufferView, sparse.Values.ByteOffset); err != nil {
 		return err
 	}
+	if r.sparse += int64(max(sparse.Count, 0)); r.sparse > maxVertices { // accessors may share them
+		return tooMany("sparse elements", maxVertices)
+	}
 	last := -1.0
 	for i := range where.count {
 		index := where.scalar(i)

@@ -21,6 +21,7 @@ type placement struct {
 // gltfLoad is how much a node or a mesh adds to the model, all that lies under it included.
 type gltfLoad struct {
 	nodes, triangles int64
+	levels           int  // of nodes
 	pending          bool // it is being counted, so to meet it again is a cycle
 }
 
@@ -28,9 +29,11 @@ type gltfLoad struct {
 func (l *gltfLoad) add(other gltfLoad, times int) error {
 	l.nodes += other.nodes * int64(times)
 	l.triangles += other.triangles * int64(times)
-	if l.triangles > maxTriangles {
+	l.levels = max(l.levels, other.levels+1)
+	switch {
+	case l.triangles > maxTriangles:
 		return tooMany("triangles", maxTriangles)
-	} else if l.nodes > maxNodes {
+	case l.nodes > maxNodes:
 		return tooMany("nodes and primitives", maxNodes)
 	}
 	return nil
@@ -53,16 +56,14 @@ func (r *gltfReader) readScene() error {
 	} else if total.triangles == 0 {
 		return noTriangles("no mesh in its scene")
 	}
-	if err := r.placeNodes(roots, identity(), true); err != nil {
-		return err
-	}
+	r.placeNodes(roots, identity(), true)
 	return r.addPlacements()
 }
 
 // roots returns the nodes of the default scene. Without one, they are all that have no parent.
 func (r *gltfReader) roots() ([]int, error) {
 	if len(r.doc.Scenes.raw) > 0 {
-		scene, err := r.doc.Scenes.get("scene", r.doc.Scene)
+		scene, err := r.doc.Scenes.get("scene", int(r.doc.Scene))
 		if err != nil {
 			return nil, err
 		}
@@ -106,7 +107,7 @@ func (r *gltfReader) countNodes(total *gltfLoad, nodes []int, depth int) error {
 		switch {
 		case load.pending:
 			return damaged("node %d is its own ancestor, in a cycle", index)
-		case depth >= maxDepth:
+		case depth+load.levels >= maxDepth:
 			return tooMany("levels of nodes", maxDepth)
 		case !known:
 			r.loads[index] = gltfLoad{pending: true}
@@ -127,7 +128,9 @@ func (r *gltfReader) countNode(load *gltfLoad, index, depth int) error {
 	if err != nil {
 		return err
 	}
-	load.nodes = 1
+	visibility := struct{ Visible bool }{true}
+	extension(node.Extensions, extVisibility, &visibility)
+	load.nodes, node.hidden = 1, !visibility.Visible
 	if node.Mesh != nil {
 		if err := r.countInstances(load, node); err != nil {
 			return fmt.Errorf("node %d: %w", index, err)
@@ -141,11 +144,10 @@ func (r *gltfReader) countInstances(load *gltfLoad, node *gltfNode) error {
 	if err != nil {
 		return err
 	}
-	instances, err := r.instances(node)
-	if err != nil {
+	if node.instances, err = r.instances(node); err != nil {
 		return err
 	}
-	return load.add(mesh, instances.count)
+	return load.add(mesh, node.instances.count)
 }
 
 // gltfInstances is the poses at which a node repeats its mesh.
@@ -194,46 +196,26 @@ func (n *gltfNode) transform() affine {
 	return fromPose(n.Translation, n.Rotation, *n.Scale)
 }
 
-// placeNodes works out where nodes are. Hidden ones are walked too, since they may be joints.
-func (r *gltfReader) placeNodes(nodes []int, parent affine, visible bool) error {
+// placeNodes works out where counted nodes are. Hidden ones are walked too: they may be joints.
+func (r *gltfReader) placeNodes(nodes []int, parent affine, visible bool) {
 	for _, index := range nodes {
-		node, err := r.doc.Nodes.get("node", index)
-		if err != nil {
-			return err
-		}
-		world := parent.after(node.transform())
+		node := r.doc.Nodes.decoded[index]
+		world, shown := parent.after(node.transform()), visible && !node.hidden
 		r.world[index] = world
-		visibility := struct{ Visible bool }{true}
-		extension(node.Extensions, extVisibility, &visibility)
-		shown := visible && visibility.Visible
-		if node.Mesh != nil && shown {
-			if err := r.placeMesh(node, world); err != nil {
-				return err
-			}
+		if shown && node.Mesh != nil && r.meshLoads[*node.Mesh].triangles > 0 {
+			r.placeMesh(node, world)
 		}
-		if err := r.placeNodes(node.Children, world, shown); err != nil {
-			return err
-		}
+		r.placeNodes(node.Children, world, shown)
 	}
-	return nil
 }
 
-func (r *gltfReader) placeMesh(node *gltfNode, world affine) error {
-	instances, err := r.instances(node)
-	if err != nil || r.meshLoads[*node.Mesh].triangles == 0 {
-		return err
-	}
-	skin := noSkin
-	if node.Skin != nil {
-		skin = *node.Skin
-	}
-	for i := range instances.count {
+func (r *gltfReader) placeMesh(node *gltfNode, world affine) {
+	for i := range node.instances.count {
 		// Scaling to nothing is the usual way to hide a part.
-		if t := world.after(instances.pose(i)); t != (affine{shift: t.shift}) {
-			r.placements = append(r.placements, placement{*node.Mesh, skin, t})
+		if t := world.after(node.instances.pose(i)); t != (affine{shift: t.shift}) {
+			r.placements = append(r.placements, placement{*node.Mesh, valueOr(node.Skin, noSkin), t})
 		}
 	}
-	return nil
 }
 
 func (r *gltfReader) addPlacements() error {

@@ -22,6 +22,9 @@ import (
 func (l *loader) texture(name string, content func() ([]byte, error)) (*Image, error) {
 	var decoded *Image
 	data, err := content()
+	if l.hashed += int64(len(data)); l.hashed > maxBytes { // images may overlap in a glTF buffer
+		err = tooMany("bytes of images", maxBytes)
+	}
 	if err == nil {
 		sum := sha256.Sum256(data)
 		decoded, err = cached(&l.images, sum, func() (*Image, error) {

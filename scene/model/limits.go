@@ -13,9 +13,11 @@ const (
 	maxSides      = 1_000_000 // of one polygon
 	maxLine       = 64 << 20  // bytes
 	maxMaterials  = 65_536
+	maxLibraries  = 1024 // mtllib statements that differ
 	maxImageSide  = 16_384
 	maxPixels     = 2 * maxImageSide * maxImageSide // of all images
 	maxNodes      = 1_000_000                       // glTF nodes and primitives, counted at each use
+	maxJSONValues = 10_000_000                      // each decodes to far more than the two bytes it may take
 	maxDepth      = 10_000                          // of glTF nodes
 	maxCoordinate = 1e30                            // leaves float32 room for sums
 )

@@ -133,7 +133,7 @@ type surface struct {
 }
 
 // dress gives a part its material. It leaves out textures that the part has no coordinates for,
-// and coordinates that no texture needs.
+// coordinates that no texture needs, and vertex colours that change nothing.
 func (l *loader) dress(p *Part, s *surface) {
 	p.Material = s.Material
 	if p.Material.textured() && p.UVs == nil {
@@ -145,6 +145,9 @@ func (l *loader) dress(p *Part, s *surface) {
 	}
 	if !p.Material.textured() {
 		p.UVs = nil
+	}
+	if !slices.ContainsFunc(p.Colors, func(c [4]uint8) bool { return c != white() }) {
+		p.Colors = nil
 	}
 	for i, uv := range p.UVs {
 		p.UVs[i] = s.uv.apply(float64(uv.X), float64(uv.Y))

@@ -39,13 +39,9 @@ type mtlLibraries struct {
 // objSurfaces returns a surface for each material name.
 func (l *loader) objSurfaces(libraries, names []string) ([]surface, error) {
 	m := mtlLibraries{loader: l, exact: map[string]*mtl{}, folded: map[string]*mtl{}, seen: map[string]bool{}}
-	stated := map[string]bool{"": true}
 	for _, statement := range libraries {
-		if !stated[statement] {
-			stated[statement] = true
-			if err := m.include(statement); err != nil {
-				return nil, err
-			}
+		if err := m.include(statement); err != nil {
+			return nil, err
 		}
 	}
 	surfaces := make([]surface, len(names))
@@ -70,19 +66,15 @@ func (l *loader) objSurfaces(libraries, names []string) ([]surface, error) {
 
 // include reads what an mtllib statement names: one file with spaces in its name, or several.
 func (m *mtlLibraries) include(statement string) error {
-	const mostFiles = 64
+	const mostFiles = 16
 	references := []string{strings.Trim(statement, `"`)}
 	if _, ok := m.find(m.home, references[0]); !ok && strings.Count(strings.ToLower(statement), ".mtl") > 1 {
 		references = strings.Fields(strings.ReplaceAll(statement, `\ `, "\x00"))
 	}
 	for _, reference := range references[:min(len(references), mostFiles)] {
 		reference = strings.Trim(strings.NewReplacer("\x00", " ", `\ `, " ").Replace(reference), `"`)
-		name, ok := m.find(m.home, reference)
-		if !ok { // renaming both files does not change the name inside
-			name, ok = m.follow(m.home, []string{strings.TrimSuffix(path.Base(m.name), path.Ext(m.name)) + ".mtl"})
-		}
 		err := errMissing
-		if ok {
+		if name, ok := m.locate(reference); ok {
 			err = m.read(name)
 		}
 		if errors.Is(err, errLimit) {
@@ -93,6 +85,18 @@ func (m *mtlLibraries) include(statement string) error {
 		}
 	}
 	return nil
+}
+
+// locate finds a library, or else one named as the model is: renaming both files does not
+// change the name inside.
+func (m *mtlLibraries) locate(reference string) (string, bool) {
+	name, ok := m.find(m.home, reference)
+	if !ok {
+		if name, ok = m.follow(m.home, []string{strings.TrimSuffix(m.name, path.Ext(m.name)) + ".mtl"}); ok {
+			m.warn("material library %.200q is missing, so %q stands in", reference, path.Base(name))
+		}
+	}
+	return name, ok
 }
 
 func (m *mtlLibraries) read(name string) error {
@@ -143,6 +147,9 @@ func (m *mtl) set(keyword string, s *scanner) error {
 		if err != nil {
 			return err
 		}
+		if !(vec{v[0], v[1], v[2]}).usable() {
+			return damaged("a number is not finite")
+		}
 		if n < 3 {
 			v = grey(v[0])
 		}
@@ -152,12 +159,11 @@ func (m *mtl) set(keyword string, s *scanner) error {
 }
 
 func (m *mtl) setNumbers(keyword string, v rgb) {
-	if min(v[0], v[1], v[2]) >= 0 && max(v[0], v[1], v[2]) >= 2 && keyword == "kd" {
-		v = v.times(1.0 / 255)
-	}
 	switch keyword {
 	case "kd":
-		m.diffuse = v
+		if m.diffuse = v; v.inBytes() {
+			m.diffuse = v.times(1.0 / 255)
+		}
 	case "ks":
 		m.specular = v
 	case "ke":

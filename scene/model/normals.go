@@ -62,14 +62,18 @@ func (p *Part) fillNormals(points []uint32, smoothingOf func(triangle uint32) sm
 	s := shader{splitter: newSplitter[math32.Vector3](p)}
 	corners, ends := cornersByPoint(p.Indices, points)
 	start := uint32(0)
-	for _, end := range ends {
+	for point, end := range ends {
 		s.wedges = s.wedges[:0]
 		for _, corner := range corners[start:end] {
-			s.addWedge(corner, points, smoothingOf(corner/3))
+			s.addWedge(widen(p.Positions[point]), corner, points, smoothingOf(corner/3))
 		}
 		start = end
-		s.joinFans()
-		s.assignNormals(given)
+		if given == nil && s.allSmooth() {
+			s.assignOneNormal()
+		} else {
+			s.joinFans()
+			s.assignNormals(given)
+		}
 	}
 	p.Normals = s.finish()
 }
@@ -91,12 +95,19 @@ func cornersByPoint(indices, points []uint32) (corners, ends []uint32) {
 	return corners, ends
 }
 
-func (s *shader) addWedge(corner uint32, points []uint32, smoothing smoothing) {
-	first := corner - corner%3
-	next, previous := s.original(first+(corner+1)%3), s.original(first+(corner+2)%3)
-	here := widen(s.part.Positions[s.original(corner)])
+func (s *shader) addWedge(here vec, corner uint32, points []uint32, smoothing smoothing) {
+	next, previous := corner+1, corner-1
+	switch corner % 3 {
+	case 0:
+		previous = corner + 2
+	case 2:
+		next = corner - 2
+	}
+	next, previous = s.original(next), s.original(previous)
 	a, b := widen(s.part.Positions[next]).sub(here), widen(s.part.Positions[previous]).sub(here)
-	w := wedge{corner: corner, ends: [2]uint32{points[next], points[previous]}, smoothing: smoothing}
+	s.wedges = append(s.wedges, wedge{})
+	w := &s.wedges[len(s.wedges)-1] // filled in place: copying one takes as long as working it out
+	w.corner, w.ends[0], w.ends[1], w.smoothing = corner, points[next], points[previous], smoothing
 	normal := a.cross(b)
 	if area := normal.length(); area > 0 {
 		// Weight by area, so that a fillet does not bend the large flat face beside it, and by
@@ -109,16 +120,11 @@ func (s *shader) addWedge(corner uint32, points []uint32, smoothing smoothing) {
 		}
 		w.normal, w.weight = normal.scale(1/area), area*angle
 	}
-	s.wedges = append(s.wedges, w)
 }
 
 // joinFans groups the wedges that no hard edge parts.
 func (s *shader) joinFans() {
 	s.fans.reset(len(s.wedges))
-	if s.allSmooth() {
-		clear(s.fans)
-		return
-	}
 	s.spokes = s.spokes[:0]
 	for i := range s.wedges {
 		for _, end := range s.wedges[i].ends {
@@ -151,6 +157,17 @@ func (s *shader) allSmooth() bool {
 		}
 	}
 	return true
+}
+
+func (s *shader) assignOneNormal() {
+	var sum vec
+	for i := range s.wedges {
+		sum = sum.add(s.wedges[i].normal.scale(s.wedges[i].weight))
+	}
+	normal := sum.unit().narrow()
+	for i := range s.wedges {
+		s.assign(int(s.wedges[i].corner), normal)
+	}
 }
 
 func (s *shader) assignNormals(given []math32.Vector3) {

@@ -105,8 +105,11 @@ func (r *objReader) statement() (err error) {
 			return uint32(len(r.materials) - 1), nil
 		})
 	case "mtllib":
-		if r.libraries = append(r.libraries, r.rest()); len(r.libraries) > maxMaterials {
-			return tooMany("material libraries", maxMaterials)
+		if statement := r.rest(); statement != "" && !slices.Contains(r.libraries, statement) {
+			r.libraries = append(r.libraries, statement)
+		}
+		if len(r.libraries) > maxLibraries {
+			return tooMany("material libraries", maxLibraries)
 		}
 	case "#mrgb":
 		r.readPolypaint()
@@ -162,15 +165,16 @@ func (r *objReader) readFace() error {
 		if err != nil {
 			return err
 		}
-		if r.face = append(r.face, corner); len(r.face) > maxSides {
-			return tooMany("corners in a face", maxSides)
+		r.face = append(r.face, corner)
+		if err := checkSides(len(r.face)); err != nil {
+			return err
 		}
 	}
 	if len(r.face) < 3 {
 		if r.unterminated {
 			return r.cutShort()
 		}
-		r.warn("faces with fewer than three corners are left out")
+		r.warn(thinFaces)
 		return nil
 	}
 	for _, corner := range r.face {

@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/g3n/engine/math32"
@@ -138,6 +139,9 @@ func (r *plyReader) readList(p plyProperty, list *[]float64) error {
 			return err
 		}
 		if list != nil {
+			if len(*list) == cap(*list) { // one strip may hold the whole mesh, and append grows slowly
+				*list = slices.Grow(*list, len(*list))
+			}
 			*list = append(*list, value)
 		}
 	}
@@ -168,10 +172,11 @@ func (r *plyReader) addVertex(e *plyElement) error {
 func (r *plyReader) addFace(e *plyElement) error {
 	sides := len(r.polygon)
 	if sides < 3 {
-		r.warn("faces with fewer than three corners are left out")
+		r.warn(thinFaces)
 		return nil
-	} else if sides > maxSides {
-		return tooMany("corners in a face", maxSides)
+	}
+	if err := checkSides(sides); err != nil {
+		return err
 	}
 	for i, index := range r.polygon {
 		if len(r.polygonUV) == 2*sides && len(r.textureFiles) > 0 {

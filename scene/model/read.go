@@ -15,31 +15,29 @@ import (
 // The model is in the file's own units and axes. An error is one line that names the file, the
 // place and the cure; that of a missing file wraps [fs.ErrNotExist]. Calls may run concurrently.
 func ReadFile(path string) (*Model, error) {
-	// A link's target, not the link, is what lies beside the textures.
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		target = path // reading it will say what is wrong
-	}
-	return read(disk{}, filepath.ToSlash(target), path)
+	return read(onDisk(path), filepath.Base(path), path)
 }
 
 // Read is like [ReadFile] for a file in fsys. References are looked up in fsys alone.
-func Read(fsys fs.FS, name string) (*Model, error) { return read(fsys, name, name) }
+func Read(fsys fs.FS, name string) (*Model, error) {
+	return read(files{fsys: fsys, home: path.Dir(name)}, path.Base(name), name)
+}
 
 // loader is the state of one read, which every format shares.
 type loader struct {
 	files
-	name     string // the model's path in the file system
+	name     string // of the model, in its folder
 	origin   vec    // what the pieces are measured from
 	pieces   []piece
 	images   map[[32]byte]*Image
 	textures map[[2]string]*Image // by folder and reference
+	hashed   int64                // bytes of encoded images so far
 	pixels   int                  // decoded so far
 	warnings []string
 }
 
-func read(fsys fs.FS, name, shown string) (*Model, error) {
-	l := loader{files: files{fsys: fsys, home: path.Dir(name)}, name: name}
+func read(f files, name, shown string) (*Model, error) {
+	l := loader{files: f, name: name}
 	m, err := l.load()
 	if err != nil {
 		return nil, oneLineError{fmt.Errorf("%s: %w", shown, err)}
@@ -51,7 +49,7 @@ func read(fsys fs.FS, name, shown string) (*Model, error) {
 }
 
 func (l *loader) load() (*Model, error) {
-	file, err := l.open(l.name)
+	file, err := l.open(path.Join(l.home, l.name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w; check the path", fs.ErrNotExist)
 	} else if err != nil {

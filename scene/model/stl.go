@@ -28,11 +28,14 @@ func newSTLReader(expectedTriangles int) *stlReader {
 }
 
 func (r *stlReader) addCorner(p vec) error {
-	local, err := r.localise(p)
-	if err != nil {
-		return err
+	if !p.usable() {
+		return p.unusable()
 	}
 	fresh := uint32(r.positions.len())
+	if fresh == 0 {
+		r.origin = originNear(p) // now, or welding would join what rounding has moved together
+	}
+	local := p.sub(r.origin).narrow()
 	index := r.welder.first(local, fresh)
 	if index == fresh {
 		r.positions.push(local)
@@ -141,8 +144,11 @@ func readTextSTL(l *loader, f *file) error {
 			ended = true
 			fallthrough
 		case "solid":
-			if !bytes.Contains(s.line, []byte("facet normal")) { // unless the whole file is one line
-				s.line = nil // the name, in which any word may occur
+			// Skip the name, in which any word may occur, but not the facets of a file that is one line.
+			if next := bytes.Index(s.line, []byte("facet normal")); next >= 0 {
+				s.line = s.line[next:]
+			} else {
+				s.line = nil
 			}
 		}
 		if err != nil {
@@ -164,8 +170,8 @@ func readTextSTL(l *loader, f *file) error {
 }
 
 func (r *stlReader) readVertex(s *scanner, sides int) error {
-	if sides > maxSides {
-		return tooMany("corners in a face", maxSides)
+	if err := checkSides(sides); err != nil {
+		return err
 	}
 	var p [3]float64
 	if _, err := s.floats(p[:], 3); err != nil {

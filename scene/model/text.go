@@ -22,6 +22,7 @@ type scanner struct {
 	source io.Reader
 	buffer []byte
 	unread []byte // the end of buffer
+	hasCR  bool   // the buffer holds a carriage return
 	err    error  // why the source gives no more
 
 	line         []byte // what is left of the current line
@@ -49,6 +50,7 @@ func (s *scanner) fill() bool {
 	var n int
 	n, s.err = io.ReadFull(s.source, s.buffer[kept:])
 	s.unread = s.buffer[:kept+n]
+	s.hasCR = bytes.IndexByte(s.unread, '\r') >= 0
 	return n > 0
 }
 
@@ -85,9 +87,9 @@ func (s *scanner) take(n int) []byte {
 
 // nextLine moves to the next line, which LF, CRLF or CR ends, and reports whether there is one.
 func (s *scanner) nextLine() bool {
-	end := lineEnd(s.unread)
+	end := s.lineEnd()
 	for end+1 >= len(s.unread) && s.fill() { // one byte more, to tell CR from CRLF
-		end = lineEnd(s.unread)
+		end = s.lineEnd()
 	}
 	if len(s.unread) == 0 || s.err != nil && s.failure() != nil {
 		s.line = nil
@@ -106,8 +108,15 @@ func (s *scanner) nextLine() bool {
 	return true
 }
 
-// lineEnd returns the index of the first CR or LF, or len(text).
-func lineEnd(text []byte) int {
+// lineEnd returns the index of the first CR or LF in what is unread, or the length of that.
+func (s *scanner) lineEnd() int {
+	text := s.unread
+	if !s.hasCR {
+		if end := bytes.IndexByte(text, '\n'); end >= 0 {
+			return end
+		}
+		return len(text)
+	}
 	const window = 256 // or a file with CR alone is searched to its end for each line
 	for start := 0; start < len(text); start += window {
 		chunk := text[start:min(start+window, len(text))]

@@ -49,10 +49,15 @@ func (a vec) unusable() error {
 	return damaged("the position (%g, %g, %g) is not finite or is beyond %g", a.x, a.y, a.z, maxCoordinate)
 }
 
+// far reports whether a is where a float32 steps by more than a thousandth.
+func (a vec) far() bool {
+	const distance = 1 << 14
+	return math.Abs(a.x) >= distance || math.Abs(a.y) >= distance || math.Abs(a.z) >= distance
+}
+
 // originNear returns the origin for a model that has a point at a: zero, unless that is far away.
 func originNear(a vec) vec {
-	const far = 1 << 14 // beyond which a float32 steps by more than a thousandth
-	if max(math.Abs(a.x), math.Abs(a.y), math.Abs(a.z)) < far {
+	if !a.far() {
 		return vec{}
 	}
 	return widen(a.narrow())
