@@ -21,7 +21,7 @@ func identify(f *file, extension string) (func(*loader, *file) error, error) {
 	decoded, _ := io.ReadAll(decodeText(bytes.NewReader(raw))) // reading memory cannot fail
 	head := strings.TrimSpace(string(decoded))
 	lower := strings.ToLower(head)
-	isText := !strings.Contains(strings.TrimRight(head, "\x00"), "\x00") && strings.Trim(head, "\x00") != ""
+	isText := looksLikeText(head)
 	switch {
 	case f.size == 0:
 		return nil, damaged("the file is empty")
@@ -52,6 +52,19 @@ func identify(f *file, extension string) (func(*loader, *file) error, error) {
 		return nil, damaged("the file does not begin as a %s file does", extension)
 	}
 	return nil, errors.New("the format is unknown; export the model as " + readable)
+}
+
+// looksLikeText allows a stray control character, and padding at the end. One byte in ten of
+// binary data is a control character.
+func looksLikeText(head string) bool {
+	head = strings.TrimRight(head, "\x00")
+	controls := 0
+	for _, c := range []byte(head) {
+		if c < '\t' || c > '\r' && c < ' ' {
+			controls++
+		}
+	}
+	return head != "" && controls <= 1+len(head)/50
 }
 
 // refusal returns the error for a file of a known kind that is not read, or nil.

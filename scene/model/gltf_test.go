@@ -180,7 +180,7 @@ func TestGLTFMissingTextureGivesAPlainSurfaceAndOneWarning(t *testing.T) {
 }
 
 func TestGLTFFaultsNameTheirPlaceAndCostLittle(t *testing.T) {
-	change := func(d *document, old, new string) string { return strings.Replace(d.gltf(), old, new, 1) }
+	change := func(d *document, from, to string) string { return strings.Replace(d.gltf(), from, to, 1) }
 	one := func() *document { return newDocument().triangle() }
 	badIndex, nan, short, doubling, deep := newDocument(), newDocument(), newDocument(), one(), one()
 	badIndex.mesh(`"attributes":{"POSITION":0},"indices":%d`, badIndex.indices(0, 1, 3))

@@ -194,11 +194,11 @@ func pack(order binary.ByteOrder, values ...any) string {
 
 func little(values ...any) string { return pack(binary.LittleEndian, values...) }
 
-// picture makes an image of the given width from its pixels, row by row.
-func picture(width int, pixels ...color.NRGBA) *image.NRGBA {
-	i := image.NewNRGBA(image.Rect(0, 0, width, len(pixels)/width))
+// column makes an image one pixel wide, from the top down.
+func column(pixels ...color.NRGBA) *image.NRGBA {
+	i := image.NewNRGBA(image.Rect(0, 0, 1, len(pixels)))
 	for at, c := range pixels {
-		i.SetNRGBA(at%width, at/width, c)
+		i.SetNRGBA(0, at, c)
 	}
 	return i
 }
@@ -214,7 +214,7 @@ func pngOf(i image.Image) string {
 func opaque(r, g, b uint8) color.NRGBA { return color.NRGBA{r, g, b, 255} }
 
 // redOverBlue is a PNG of one red pixel above a blue one.
-func redOverBlue() string { return pngOf(picture(1, opaque(255, 0, 0), opaque(0, 0, 255))) }
+func redOverBlue() string { return pngOf(column(opaque(255, 0, 0), opaque(0, 0, 255))) }
 
 const (
 	triangleOBJ = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"

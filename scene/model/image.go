@@ -12,7 +12,7 @@ import (
 	_ "image/png"
 	"slices"
 
-	_ "golang.org/x/image/bmp"
+	_ "golang.org/x/image/bmp" // and so do these
 	_ "golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
 )

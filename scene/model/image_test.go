@@ -30,7 +30,7 @@ func encoded(t *testing.T, encode func(io.Writer) error) string {
 }
 
 func TestEveryImageFormatComesOutTheRightWayUp(t *testing.T) {
-	source := picture(1, opaque(255, 0, 0), opaque(0, 0, 255))
+	source := column(opaque(255, 0, 0), opaque(0, 0, 255))
 	for name, file := range map[string]string{
 		"PNG":           redOverBlue(),
 		"GIF":           encoded(t, func(w io.Writer) error { return gif.Encode(w, source, nil) }),
@@ -49,7 +49,7 @@ func TestEveryImageFormatComesOutTheRightWayUp(t *testing.T) {
 }
 
 func TestJPEGKeepsItsColour(t *testing.T) {
-	file := encoded(t, func(w io.Writer) error { return jpeg.Encode(w, picture(1, opaque(200, 100, 50)), nil) })
+	file := encoded(t, func(w io.Writer) error { return jpeg.Encode(w, column(opaque(200, 100, 50)), nil) })
 	if c := readClean(t, withTexture(file)...).Images()[0].NRGBAAt(0, 0); c.R-197 > 6 || c.G-97 > 6 || c.B-47 > 6 || c.A != 255 {
 		t.Errorf("pixel %v", c)
 	}

@@ -82,7 +82,7 @@ func spreadIndexed[T comparable](p *Part, references *pile[uint32], values *pile
 
 func (r *objReader) statement() (err error) {
 	var numbers [3]float64
-	switch string(r.keyword()) {
+	switch keyword := r.keyword(); string(keyword) {
 	case "v":
 		return r.readVertex()
 	case "f":
@@ -113,8 +113,12 @@ func (r *objReader) statement() (err error) {
 		}
 	case "#mrgb":
 		r.readPolypaint()
-	case "curv", "surf":
+	case "curv", "curv2", "surf":
 		r.curves = true
+	default: // other statements add no triangles, but this may be a mangled one that would have
+		if len(keyword) > 0 && keyword[0] != '#' && slices.ContainsFunc(keyword, func(c byte) bool { return c < '_' || c > 'z' }) {
+			r.warn("line %d is left out: %.40q is not a statement", r.number, keyword)
+		}
 	}
 	if r.uvs.len() > maxVertices || r.normals.len() > maxVertices || r.colors.len() > maxVertices {
 		return tooMany("vertices", maxVertices)

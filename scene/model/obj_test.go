@@ -25,6 +25,7 @@ func TestOBJSpellingsOfOneTriangleAgree(t *testing.T) {
 		"comments":             "v 0 0 0 # a\nv 1 0 0#b c\nv 0 1 0\nf 1 2 3#d\n",
 		"exponents and signs":  "v -0 +0. .0\nv 1E+000 0e-5 0\nv 0 0.100000000000000000000001e1 0\nf +1 2 3\n",
 		"weights":              "v 0 0 0 1\nv 2 0 0 2\nv 0 1 0 0\nf 1 2 3\n",
+		"stray NUL":            "o name\x00\n" + triangleOBJ,
 		"upper case":           strings.ToUpper(triangleOBJ),
 		"unknown statements":   corners + "o a\ng b c\nvp 1\nl 1 2\nusemtl (null)\nf 1 2 3\n",
 		"zero and NaN normals": corners + "vn 0 0 0\nvn -1.#IND00 -nan(ind) nan\nvn 0 0 7\nf 1//1 2//2 3//3\n",
@@ -166,7 +167,7 @@ func TestMTLAlphaMapsJoinTheColourTexture(t *testing.T) {
 		{"alpha outranks brightness", color.NRGBA{255, 255, 255, 77}, 77, model.AlphaBlend},
 	} {
 		m := readClean(t, "m.obj", texturedOBJ, "m.mtl", "newmtl a\nmap_Kd t.png\nmap_d a.png",
-			"t.png", redOverBlue(), "a.png", pngOf(picture(1, opaque(255, 255, 255), c.bottom)))
+			"t.png", redOverBlue(), "a.png", pngOf(column(opaque(255, 255, 255), c.bottom)))
 		wantEqual(t, c.name, [8]uint8(m.Images()[0].Pix), [8]uint8{255, 0, 0, 255, 0, 0, 255, c.alpha})
 		wantEqual(t, c.name, m.Parts[0].Material.Alpha, c.mode)
 	}
@@ -184,6 +185,7 @@ func TestWhatAnOBJLacksGivesAPlainSurfaceAndOneWarning(t *testing.T) {
 		`"new.mtl" stands in`:            {"new.obj", texturedOBJ, "new.mtl", "newmtl a"},
 		`wholly transparent`:             {"m.obj", texturedOBJ, "m.mtl", "newmtl a\nd 0"},
 		`line 2: "spectral"`:             {"m.obj", texturedOBJ, "m.mtl", "newmtl a\nKd spectral x.rfl"},
+		`line 5 is left out`:             {"m.obj", triangleOBJ + "f\u00a01 2 3\n"},
 		`fewer than three corners`:       {"m.obj", triangleOBJ + "f 1 2\nf 1\n"},
 	} {
 		t.Run(want, func(t *testing.T) {

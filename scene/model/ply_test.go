@@ -64,7 +64,7 @@ func TestPLYTextureCoordinatesOnVerticesOrFaces(t *testing.T) {
 		textPLY("comment TextureFile other.png\ncomment TextureFile My Scan.png\n"+plyVertices+plyFaces+
 			"property list uchar float texcoord\nproperty int texnumber\n", "0 0 0\n1 0 0\n0 1 0\n3 0 1 2 6 0 0 1 0.25 0 1 1\n"),
 	} {
-		m := readClean(t, "m.ply", file, "My Scan.png", redOverBlue(), "other.png", pngOf(picture(1, opaque(0, 0, 0))))
+		m := readClean(t, "m.ply", file, "My Scan.png", redOverBlue(), "other.png", pngOf(column(opaque(0, 0, 0))))
 		wantUV(t, &m.Parts[0], xyz(1, 0, 0), uv(1, 0.75))
 		wantEqual(t, "first pixel", m.Images()[0].NRGBAAt(0, 0), opaque(255, 0, 0))
 	}

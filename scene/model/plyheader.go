@@ -134,8 +134,8 @@ func readPLYHeader(s *scanner) (*plyHeader, error) {
 		var err error
 		switch string(s.keyword()) {
 		case "format":
-			name := string(s.keyword())
-			h.encoding = map[string]plyEncoding{"ascii": plyText, "binary_little_endian": plyLittleEndian, "binary_big_endian": plyBigEndian}[name]
+			encodings := map[string]plyEncoding{"ascii": plyText, "binary_little_endian": plyLittleEndian, "binary_big_endian": plyBigEndian}
+			h.encoding = encodings[string(s.keyword())]
 		case "comment":
 			if string(s.keyword()) == "texturefile" {
 				h.textureFiles = append(h.textureFiles, s.rest())

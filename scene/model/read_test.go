@@ -180,7 +180,7 @@ func TestReferencesAreFoundAsAuthorsWriteThem(t *testing.T) {
 func TestReadFileFollowsReferencesAcrossTheDisk(t *testing.T) {
 	root := t.TempDir()
 	put := func(name, text string) string { return writeFile(t, filepath.Join(root, name), []byte(text)) }
-	far := put("far/away/glow.png", pngOf(picture(1, opaque(1, 2, 3))))
+	far := put("far/away/glow.png", pngOf(column(opaque(1, 2, 3))))
 	put("kit/Art/t.png", redOverBlue())
 	put("kit/obj/m.mtl", "newmtl a\nmap_Kd ../Art/t.png\nmap_Ke "+far)
 	obj := put("kit/obj/m.obj", texturedOBJ)

@@ -45,7 +45,7 @@ func TestSTLFaultsNameTheirPlace(t *testing.T) {
 		"triangle 2: the position (NaN":                        strings.Replace(binarySTL("", 2, 0, 0), little(float32(2)), nan, 1),
 		"line 6: a facet has 2 vertices":                       strings.Replace(triangleSTL, "vertex 1 0 0\n", "", 1),
 		`line 5: "one" is not a number`:                        strings.Replace(triangleSTL, "vertex 1", "vertex one", 1),
-		"line 14: the file ends too soon":                      triangleSTL + triangleSTL[:strings.Index(triangleSTL, "vertex 0 1")],
+		"line 14: the file ends too soon":                      triangleSTL + strings.Split(triangleSTL, "vertex 0 1")[0],
 	} {
 		t.Run(want, func(t *testing.T) { wantError(t, want, "m.stl", file) })
 	}
