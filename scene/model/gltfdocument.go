@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -65,7 +66,7 @@ func (l *gltfList[T]) get(what string, index int) (*T, error) {
 	return cached(&l.decoded, index, func() (*T, error) {
 		element := new(T)
 		if err := unmarshal(l.raw[index], element); err != nil {
-			return nil, damaged("%s %d: %.200v", what, index, err)
+			return nil, damaged("%s %d: %s", what, index, explainJSON(err))
 		}
 		l.raw[index] = nil
 		return element, nil
@@ -82,6 +83,15 @@ func unmarshal[T any](data []byte, into *T) error {
 		}
 	}
 	return err
+}
+
+// explainJSON words a decoding error in the file's terms, not Go's.
+func explainJSON(err error) string {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		field := strings.TrimPrefix(wrong.Field, "bareNode.")
+		return fmt.Sprintf("%.100s may not be a JSON %.40s", cmp.Or(field, "it"), wrong.Value)
+	}
+	return fmt.Sprintf("%.200v", err)
 }
 
 // reencode converts decoded JSON. On the way, whole numbers lose their fractions.
@@ -115,7 +125,7 @@ func (d *gltfDocument) parse(encoded []byte) error {
 	if err != nil { // glTF 1 has objects where glTF 2 has arrays, and its version may come last
 		var head struct{ Asset struct{ Version json.Number } }
 		if json.Unmarshal(text.Bytes(), &head) != nil || !strings.HasPrefix(head.Asset.Version.String(), "1") {
-			return damaged("JSON: %.200v", err)
+			return damaged("JSON: %s", explainJSON(err))
 		}
 		d.Asset.Version = head.Asset.Version.String()
 	}
