@@ -27,6 +27,26 @@ func (p *Pool[T]) SpawnWith(place func(Handle, *T)) (Handle, *T, error) {
 	return h, obj, nil
 }
 
+// Recycle releases now the objects that the next n spawns would recycle, so that a burst can be
+// timed, or its despawn hooks run, apart from the spawning. Under other policies it does nothing.
+func (p *Pool[T]) Recycle(n int) {
+	for range min(p.active+n-p.limit, p.active) {
+		p.recycle()
+	}
+}
+
+func (s *slots) recycle() bool {
+	// An object whose spawn hooks are running could not be reused before they return.
+	if s.opts.WhenEmpty != RecycleOldest || s.active == 0 || s.table[s.oldest].state != live {
+		return false
+	}
+	s.counts.Recycled++
+	if !s.turn(s.oldest) {
+		s.release(s.oldest)
+	}
+	return true
+}
+
 // makeRoom sees to it that an object is free, or says why none can be.
 func (p *Pool[T]) makeRoom() error {
 	for !p.closed {
@@ -40,11 +60,7 @@ func (p *Pool[T]) makeRoom() error {
 			if !p.opts.Unpooled {
 				p.counts.Grown++
 			}
-		// An object whose spawn hooks are running could not be reused before they return.
-		case p.opts.WhenEmpty == RecycleOldest && p.active > 0 && p.table[p.oldest].state == live:
-			p.counts.Recycled++
-			p.release(p.oldest)
-		default:
+		case !p.recycle():
 			p.counts.Refused++
 			return ErrExhausted
 		}

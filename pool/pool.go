@@ -51,7 +51,7 @@ func NewWith[T any](lifecycle Lifecycle[T], opts Options) (*Pool[T], error) {
 		return nil, err
 	}
 	p := &Pool[T]{lifecycle: lifecycle}
-	p.slots = slots{opts: opts, vacant: none, destroy: p.destroyObject}
+	p.slots = slots{opts: opts, vacant: none, destroy: p.destroyObject, cursors: make([]cursor, 0, 4)}
 	p.plain = lifecycle.New == nil && lifecycle.Reset == nil && lifecycle.Show == nil
 	p.direct = lifecycle.Hide == nil && opts.Order == FIFO && !opts.Unpooled
 	if lifecycle.Hide != nil {

@@ -26,6 +26,8 @@ const shadowUnit = 2 // the texture unit after a surface's own
 // Drawable is a [NodePool] or an [EntityPool].
 type Drawable interface {
 	core.INode
+	// Model returns the model that the pool copies.
+	Model() *Model
 	// SetInstancing chooses between drawing as one batch and object by object.
 	SetInstancing(on bool)
 	// Remember and SetBlend draw the pool between two fixed steps.

@@ -1,0 +1,58 @@
+package measure
+
+// Result is the outcome of one run. Times are in milliseconds. Counts cover the timed frames and
+// are summed over the pools, except Live.
+type Result struct {
+	Format     int     `json:"format"`
+	Scene      string  `json:"scene"`
+	Mode       string  `json:"mode"`
+	Model      string  `json:"model"`
+	N          int     `json:"n"`
+	Rate       float64 `json:"rate"`
+	Frames     int     `json:"frames"`
+	Warmup     int     `json:"warmup"`
+	Renderer   string  `json:"renderer"` // GL's name for it, or "headless"
+	Instancing bool    `json:"instancing"`
+
+	MsP50      float64 `json:"ms_p50"`
+	MsP99      float64 `json:"ms_p99"`
+	MsMax      float64 `json:"ms_max"`
+	MsMean     float64 `json:"ms_mean"`
+	FPSLow     float64 `json:"fps_1_percent_low"`  // over the slowest hundredth of the frames
+	OverBudget int     `json:"frames_over_budget"` // longer than 1/60 s
+
+	// Where the mean frame goes.
+	MsSpawn   float64 `json:"ms_spawn"`
+	MsRelease float64 `json:"ms_release"`
+	MsTasks   float64 `json:"ms_tasks"`
+	MsPhysics float64 `json:"ms_physics"`
+	MsDraw    float64 `json:"ms_draw"`
+
+	AllocsPerFrame float64 `json:"allocs_per_frame"`
+	BytesPerFrame  float64 `json:"bytes_per_frame"`
+	GCCycles       int     `json:"gc_cycles"`
+	GCPauseMs      float64 `json:"gc_pause_ms"`
+	GCCPUMs        float64 `json:"gc_cpu_ms"`
+	HeapBytes      uint64  `json:"heap_bytes"`     // live, when the timing starts
+	PeakRSSBytes   uint64  `json:"peak_rss_bytes"` // 0 where the system does not tell
+	StartupMs      float64 `json:"startup_ms"`     // until the window and the pools are ready
+
+	DrawCalls int    `json:"draw_calls"` // of the last frame
+	Live      int    `json:"live"`
+	Spawned   int    `json:"spawned"`
+	Recycled  int    `json:"recycled"`
+	Refused   int    `json:"refused"`
+	Created   int    `json:"created"`
+	StateHash string `json:"state_hash"`
+
+	Pools []PoolResult `json:"pools"`
+}
+
+// PoolResult is one pool at the end of a run.
+type PoolResult struct {
+	Name        string `json:"name"`
+	Size        int    `json:"size"` // as configured
+	Total       int    `json:"total"`
+	Peak        int    `json:"peak"`
+	Recommended int    `json:"recommended"`
+}

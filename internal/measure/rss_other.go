@@ -1,0 +1,5 @@
+//go:build !unix
+
+package measure
+
+func peakRSS() uint64 { return 0 }

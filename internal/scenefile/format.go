@@ -1,0 +1,261 @@
+package scenefile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/g3n/engine/math32"
+
+	"github.com/respawn/respawn/assets"
+	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene/model"
+	"github.com/respawn/respawn/spawner"
+)
+
+const format = 1
+
+// The types below are the file as it is written. want completes the sentence "KEY must be".
+
+type file struct {
+	Format   *int           `toml:"format" want:"the number 1"`
+	Game     string         `toml:"game" want:"a word in quotes"`
+	Look     string         `toml:"look" want:"a word in quotes"`
+	Ground   *bool          `toml:"ground" want:"true or false"`
+	Camera   cameraTable    `toml:"camera" want:"one [camera] table"`
+	Pools    []poolTable    `toml:"pool" want:"written [[pool]], once for each"`
+	Spawners []spawnerTable `toml:"spawner" want:"written [[spawner]], once for each"`
+}
+
+type cameraTable struct {
+	Position []float64 `toml:"position" want:"three numbers, as in [0, 7, 17]"`
+	Target   []float64 `toml:"target" want:"three numbers, as in [0, 3, 0]"`
+	PullBack []float64 `toml:"pull_back" want:"three numbers, as in [0, 1, 2]"`
+	FOV      *float64  `toml:"fov" want:"a number of degrees"`
+}
+
+type poolTable struct {
+	Name        string   `toml:"name" want:"text in quotes"`
+	Model       string   `toml:"model" want:"a shape or a path, in quotes"`
+	ModelSize   *float64 `toml:"model_size" want:"a number"`
+	ZUp         bool     `toml:"z_up" want:"true or false"`
+	Size        *int     `toml:"size" want:"a whole number"`
+	Max         *int     `toml:"max" want:"a whole number"`
+	Min         int      `toml:"min" want:"a whole number"`
+	WhenEmpty   string   `toml:"when_empty" want:"a word in quotes"`
+	Order       string   `toml:"order" want:"a word in quotes"`
+	Lifetime    string   `toml:"lifetime" want:"a duration in quotes, as in \"2.5s\""`
+	Trim        string   `toml:"trim" want:"a duration in quotes, as in \"10s\""`
+	Colors      []string `toml:"colors" want:"a list, as in [\"#ffb340\"]"`
+	Entities    bool     `toml:"entities" want:"true or false"`
+	Collide     *bool    `toml:"collide" want:"true or false"`
+	Friction    *float64 `toml:"friction" want:"a number"`
+	Restitution *float64 `toml:"restitution" want:"a number"`
+}
+
+type spawnerTable struct {
+	Pool     string     `toml:"pool" want:"the name of a pool, in quotes"`
+	Rate     *float64   `toml:"rate" want:"a number of spawns a second"`
+	Place    []float64  `toml:"place" want:"three numbers, as in [0, 1, 0]"`
+	Shape    string     `toml:"shape" want:"a word in quotes"`
+	Extent   []float64  `toml:"extent" want:"three numbers, as in [2, 0, 2]"`
+	Spacing  *float64   `toml:"spacing" want:"a number"`
+	Velocity rangeTable `toml:"velocity" want:"a range, as in { min = [-3, 8, -3], max = [3, 14, 3] }"`
+	Spin     rangeTable `toml:"spin" want:"a range, as in { min = [-3, -3, -3], max = [3, 3, 3] }"`
+}
+
+type rangeTable struct {
+	Min []float64 `toml:"min" want:"three numbers, as in [-3, 8, -3]"`
+	Max []float64 `toml:"max" want:"three numbers, as in [3, 14, 3]"`
+}
+
+// A checker turns written values into checked ones, and keeps the first complaint.
+type checker struct {
+	section string
+	err     error
+}
+
+func (c *checker) fail(key string, err error) {
+	if c.err == nil && err != nil {
+		c.err = fmt.Errorf("%s%s: %w", c.section, key, err)
+	}
+}
+
+func within[N int | float64](c *checker, key string, v *N, fallback, lo, hi N) N {
+	if v == nil {
+		return fallback
+	}
+	if !(*v >= lo && *v <= hi) {
+		plain := func(n N) string { return strconv.FormatFloat(float64(n), 'f', -1, 64) }
+		c.fail(key, fmt.Errorf("%v is impossible; give from %s to %s", *v, plain(lo), plain(hi)))
+		return fallback
+	}
+	return *v
+}
+
+func (c *checker) vector(key string, v []float64, lo float64, fallback ...float64) math32.Vector3 {
+	if v == nil {
+		v = fallback
+	} else if len(v) != 3 {
+		c.fail(key, fmt.Errorf("it has %d numbers; give three, for x, y and z", len(v)))
+	}
+	var xyz [3]float32
+	for i := range min(len(v), 3) {
+		xyz[i] = float32(within(c, key, &v[i], 0, lo, maxLength))
+	}
+	return math32.Vector3{X: xyz[0], Y: xyz[1], Z: xyz[2]}
+}
+
+func (c *checker) span(key string, t rangeTable) spawner.Range {
+	r := spawner.Range{Min: c.vector(key+".min", t.Min, -maxLength), Max: c.vector(key+".max", t.Max, -maxLength)}
+	if r.Min.X > r.Max.X || r.Min.Y > r.Max.Y || r.Min.Z > r.Max.Z {
+		c.fail(key, errors.New("min is above max; give both, with min the lower on each axis"))
+	}
+	return r
+}
+
+// word returns the index of v among words, or of fallback if v is empty.
+func (c *checker) word(key, v, fallback string, words ...string) int {
+	k, err := Choose(cmp.Or(v, fallback), words)
+	c.fail(key, err)
+	return k
+}
+
+func (c *checker) duration(key, v string) time.Duration {
+	d, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(cmp.Or(v, "0"), " ", "")))
+	if err != nil || d < 0 {
+		c.fail(key, fmt.Errorf("%.60q is impossible; give a duration with its unit, as in \"2.5s\" or \"300ms\"", v))
+	}
+	return d
+}
+
+func (f *file) check(folder string) (*Scene, error) {
+	switch {
+	case f.Format == nil:
+		return nil, fmt.Errorf("format is missing; begin the file with format = %d", format)
+	case len(f.Pools) == 0:
+		return nil, errors.New("there is no [[pool]]; -print-scene cubes prints a scene to start from")
+	case max(len(f.Pools), len(f.Spawners)) > maxSections:
+		return nil, fmt.Errorf("there are %d pools and %d spawners; the limit is %d of each", len(f.Pools), len(f.Spawners), maxSections)
+	}
+	var c checker
+	games := []string{"none", "runner", "bullets"}
+	s := &Scene{Studio: c.word("look", f.Look, "studio", "studio", "plain") == 0}
+	if k := c.word("game", f.Game, "none", games...); k > 0 {
+		s.Game = games[k]
+	}
+	s.Ground = *cmp.Or(f.Ground, &s.Studio)
+	s.Camera = f.Camera.check(&c)
+
+	var names []string
+	for k, t := range f.Pools {
+		c.section = fmt.Sprintf("pool %d (%.60q): ", k+1, t.Name)
+		if t.Name == "" {
+			c.fail("name", errors.New("it is missing; spawners refer to a pool by its name"))
+		} else if other := slices.Index(names, t.Name); other >= 0 {
+			c.fail("name", fmt.Errorf("pool %d has it too; rename one", other+1))
+		}
+		names = append(names, t.Name)
+		s.Pools = append(s.Pools, t.check(&c, folder, s.Game == ""))
+	}
+	for k, t := range f.Spawners {
+		c.section = fmt.Sprintf("spawner %d: ", k+1)
+		s.Spawners = append(s.Spawners, t.check(&c, names))
+	}
+	if c.err != nil {
+		return nil, c.err
+	}
+	return s, s.finish()
+}
+
+func (t cameraTable) check(c *checker) Camera {
+	cam := Camera{
+		Position: c.vector("camera.position", t.Position, -maxLength, 0, 7, 17),
+		Target:   c.vector("camera.target", t.Target, -maxLength, 0, 3, 0),
+		PullBack: c.vector("camera.pull_back", t.PullBack, -maxLength),
+		FOV:      float32(within(c, "camera.fov", t.FOV, 50, 1, 170)),
+	}
+	if t.Position == nil && t.PullBack == nil {
+		cam.PullBack = math32.Vector3{Y: 1.3, Z: 2.2}
+	}
+	if cam.Position == cam.Target {
+		c.fail("camera.position", errors.New("it equals the target; move one of them"))
+	}
+	return cam
+}
+
+func (t poolTable) check(c *checker, folder string, collide bool) Pool {
+	if t.Size == nil {
+		c.fail("size", errors.New("it is missing; give the number of objects, as in size = 150"))
+	}
+	size := within(c, "size", t.Size, 1, 1, MaxObjects)
+	p := Pool{
+		Name:  t.Name,
+		Model: Model{Size: float32(within(c, "model_size", t.ModelSize, 1, minSize, maxSize)), ZUp: t.ZUp},
+		Options: pool.Options{
+			Size:      size,
+			Max:       within(c, "max", t.Max, 0, size, MaxObjects),
+			Min:       within(c, "min", &t.Min, 0, 0, size),
+			WhenEmpty: pool.Policy(c.word("when_empty", t.WhenEmpty, "recycle", Policies()...)),
+			Order:     pool.Order(c.word("order", t.Order, "fifo", "fifo", "lifo")),
+			Lifetime:  c.duration("lifetime", t.Lifetime),
+			IdleTrim:  c.duration("trim", t.Trim),
+		},
+		Entities:    t.Entities,
+		Collide:     *cmp.Or(t.Collide, &collide),
+		Friction:    float32(within(c, "friction", t.Friction, 0.6, 0, 100)),
+		Restitution: float32(within(c, "restitution", t.Restitution, 0.3, 0, 1)),
+	}
+	for _, color := range t.Colors {
+		digits := strings.TrimPrefix(strings.TrimSpace(color), "#")
+		rgb, err := strconv.ParseUint(digits, 16, 24)
+		if err != nil || len(digits) != 6 {
+			c.fail("colors", fmt.Errorf("%.60q is not a colour; give six hex digits, as in \"#ffb340\"", color))
+		}
+		p.Colors = append(p.Colors, uint32(rgb))
+	}
+
+	name := cmp.Or(t.Model, "cube")
+	if builtin, ok := strings.CutPrefix(name, "builtin:"); ok {
+		files, _ := fs.Glob(assets.FS, "models/*.obj") // the pattern is well formed
+		var known []string
+		for _, file := range files {
+			known = append(known, strings.TrimSuffix(filepath.Base(file), ".obj"))
+		}
+		p.Model.Name, p.Model.Builtin = files[c.word("model", builtin, "?", known...)], true
+	} else if _, err := Choose(name, model.Shapes()); err == nil {
+		p.Model.Name = strings.TrimSpace(name)
+	} else if p.Model.Name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")); !filepath.IsAbs(p.Model.Name) {
+		p.Model.Name = filepath.Join(folder, p.Model.Name)
+	}
+	return p
+}
+
+func (t spawnerTable) check(c *checker, pools []string) Spawner {
+	if t.Rate == nil {
+		c.fail("rate", errors.New("it is missing; give the spawns a second, as in rate = 50"))
+	}
+	sp := Spawner{Pool: slices.Index(pools, t.Pool), Options: spawner.Options{
+		Rate:     within(c, "rate", t.Rate, 0, 0, MaxRate),
+		Place:    c.vector("place", t.Place, -maxLength, 0, 1, 0),
+		Extent:   c.vector("extent", t.Extent, 0),
+		Shape:    spawner.Shape(c.word("shape", t.Shape, "box", "box", "sphere", "grid")),
+		Velocity: c.span("velocity", t.Velocity),
+		Spin:     c.span("spin", t.Spin),
+	}}
+	if sp.Pool < 0 && c.err == nil {
+		c.fail("pool", fmt.Errorf("no pool is named %.60q; did you mean %.60q?", t.Pool, Nearest(t.Pool, pools)))
+	}
+	if sp.Options.Shape == spawner.Grid && len(t.Extent) == 3 {
+		sp.gridSide = 2 * max(t.Extent[0], t.Extent[2]) / within(c, "spacing", t.Spacing, 2, minSize, maxLength)
+	} else if t.Spacing != nil {
+		c.fail("spacing", errors.New(`it has no effect without shape = "grid" and an extent`))
+	}
+	return sp
+}

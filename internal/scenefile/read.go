@@ -1,0 +1,124 @@
+package scenefile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/respawn/respawn/assets"
+)
+
+// Builtins returns the names of the built-in scenes.
+func Builtins() []string { return []string{"cubes", "runner", "bullets", "fountain", "heap"} }
+
+// Source returns the text of a built-in scene.
+func Source(name string) ([]byte, error) {
+	k, err := Choose(name, Builtins())
+	if err != nil {
+		return nil, err
+	}
+	return assets.FS.ReadFile("scenes/" + Builtins()[k] + ".toml")
+}
+
+// ErrUnknown is the error for a bare word that names neither a built-in scene nor a file.
+var ErrUnknown = errors.New("no such scene")
+
+// Load returns the built-in scene of that name, or the one in that file.
+func Load(name string) (*Scene, error) {
+	text, notBuiltin := Source(name)
+	if notBuiltin == nil {
+		return parse(strings.ToLower(name), text)
+	}
+	info, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`):
+		return nil, fmt.Errorf("%w: %w", ErrUnknown, notBuiltin)
+	case err != nil:
+		return nil, fmt.Errorf("scene file: %w; check the path, or start one with -print-scene cubes", err)
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not an ordinary file; give a TOML scene file", name)
+	case info.Size() > maxBytes:
+		return nil, fmt.Errorf("%s is over %d MiB, the limit for a scene file; for a mesh, use -model", name, maxBytes>>20)
+	}
+	if text, err = os.ReadFile(name); err != nil {
+		return nil, err
+	}
+	return parse(name, text)
+}
+
+func parse(name string, raw []byte) (*Scene, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; save it as UTF-8", name, err)
+	}
+	var f file
+	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&f)
+	// A later format has keys that this one lacks, and its number is the real cause.
+	if f.Format != nil && *f.Format != format {
+		return nil, fmt.Errorf("%s: format is %d, and this version of respawn reads format %d", name, *f.Format, format)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s%s", name, explain(err))
+	}
+	s, err := f.check(filepath.Dir(name))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	s.Name = name
+	return s, nil
+}
+
+// explain words a decoding error for someone who sees the file and not the Go types behind it.
+func explain(err error) string {
+	var unknown *toml.StrictMissingError
+	if errors.As(err, &unknown) {
+		err = &unknown.Errors[0]
+	}
+	var at *toml.DecodeError
+	if !errors.As(err, &at) {
+		return ": " + strings.TrimPrefix(err.Error(), "toml: ")
+	}
+	line, _ := at.Position()
+	cause := strings.TrimPrefix(at.Error(), "toml: ")
+	key := at.Key()
+	switch field, known, siblings := lookUp(key); {
+	case known < len(key) && len(siblings) > 0:
+		cause = fmt.Sprintf("unknown key %.60q; did you mean %q?", key[known], Nearest(key[known], siblings))
+	case known > 0 && (strings.HasPrefix(cause, "cannot decode") || strings.HasPrefix(cause, "cannot store") || unknown != nil):
+		cause = fmt.Sprintf("%s must be %s", strings.Join(key[:known], "."), field.Tag.Get("want"))
+	}
+	return fmt.Sprintf(":%d: %s", line, cause)
+}
+
+// lookUp follows a key through the file's types. It returns the last field that it knew, how many
+// parts that took, and the keys that may come next.
+func lookUp(key toml.Key) (field reflect.StructField, known int, next []string) {
+	for t := reflect.TypeFor[file](); ; t = field.Type {
+		for t.Kind() == reflect.Slice || t.Kind() == reflect.Pointer {
+			t = t.Elem()
+		}
+		if t.Kind() != reflect.Struct {
+			return field, known, nil
+		}
+		next = nil
+		for f := range t.Fields() {
+			next = append(next, f.Tag.Get("toml"))
+		}
+		k := slices.IndexFunc(next, func(name string) bool { return known < len(key) && strings.EqualFold(name, key[known]) })
+		if k < 0 {
+			return field, known, next
+		}
+		field = t.Field(k)
+		known++
+	}
+}

@@ -1,0 +1,173 @@
+// Package scenefile reads scene files, checks them, and applies the command line to them.
+package scenefile
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/g3n/engine/math32"
+
+	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/spawner"
+)
+
+// The limits of a scene.
+const (
+	MaxObjects  = 4_000_000 // in all pools together, however they grow
+	MaxRate     = 5_000_000 // spawns a second, of all spawners together
+	maxSections = 4096      // pools, and spawners
+	maxBytes    = 4 << 20
+	maxLength   = 1e6 // m, m/s and rad/s
+	minSize     = 1e-3
+	maxSize     = 1e4
+)
+
+// Scene is a checked scene file.
+type Scene struct {
+	Name     string // as the user gave it
+	Game     string // "", "runner" or "bullets": rules that drive the pools
+	Studio   bool   // anti-aliasing, shadows and flashes
+	Ground   bool
+	Camera   Camera
+	Pools    []Pool // the first is the main one
+	Spawners []Spawner
+}
+
+// Camera is where the view starts.
+type Camera struct {
+	Position, Target, PullBack math32.Vector3
+	FOV                        float32
+}
+
+// Model names a model and how to fit it.
+type Model struct {
+	Name    string // a shape or a path
+	Builtin bool   // Name is a path in the assets
+	Size    float32
+	ZUp     bool
+}
+
+// Pool describes one pool.
+type Pool struct {
+	Name                  string
+	Model                 Model
+	Options               pool.Options
+	Colors                []uint32 // 0xRRGGBB, taken in turn
+	Entities              bool     // in every mode, as for particles
+	Collide               bool
+	Friction, Restitution float32
+}
+
+// Spawner describes one spawner.
+type Spawner struct {
+	Pool     int // an index into Scene.Pools
+	Options  spawner.Options
+	gridSide float64 // cells along a side, before rounding up
+}
+
+// Policies are the words for what an empty pool does, in the order of their values.
+func Policies() []string { return []string{"grow", "recycle", "refuse"} }
+
+// Reach returns how far the first spawner extends sideways.
+func (s *Scene) Reach() float32 {
+	if len(s.Spawners) == 0 {
+		return 0
+	}
+	extent := s.Spawners[0].Options.Extent
+	return max(extent.X, extent.Z)
+}
+
+// Eye returns the camera's position, pulled back so that it frames the scene at any size.
+func (s *Scene) Eye() math32.Vector3 {
+	eye := s.Camera.PullBack
+	return *eye.MultiplyScalar(s.Reach()).Add(&s.Camera.Position)
+}
+
+// Rate returns the spawns a second into a pool.
+func (s *Scene) Rate(pool int) (rate float64) {
+	for _, sp := range s.Spawners {
+		if sp.Pool == pool {
+			rate += sp.Options.Rate
+		}
+	}
+	return rate
+}
+
+// PoolOptions returns a pool's options. Pools that grow with no maximum of their own get an equal
+// share of what the others leave of MaxObjects.
+func (s *Scene) PoolOptions(k int) pool.Options {
+	opts := s.Pools[k].Options
+	if reserved, unbounded := s.objects(); opts.WhenEmpty == pool.Grow && opts.Max == 0 {
+		opts.Max = opts.Size + (MaxObjects-reserved)/unbounded
+	}
+	return opts
+}
+
+func (s *Scene) objects() (reserved, unbounded int) {
+	for _, p := range s.Pools {
+		reserved += max(p.Options.Size, p.Options.Max)
+		if p.Options.WhenEmpty == pool.Grow && p.Options.Max == 0 {
+			unbounded++
+		}
+	}
+	return reserved, unbounded
+}
+
+// SettleSteps returns the number of steps after which the pools are in a steady state, or a
+// minute's worth if that takes longer.
+func (s *Scene) SettleSteps() int {
+	seconds := 0.0
+	if s.Game != "" {
+		seconds = 10
+	}
+	for k, p := range s.Pools {
+		rate := s.Rate(k)
+		if rate == 0 {
+			continue
+		}
+		full := float64(max(p.Options.Size, p.Options.Max)) / rate
+		if life := p.Options.Lifetime.Seconds(); life > 0 && (life < full || p.Options.WhenEmpty != pool.RecycleOldest) {
+			full = life
+		}
+		if p.Collide {
+			full *= 1.5 // a heap goes on settling after it is full
+		}
+		seconds = max(seconds, full+p.Options.IdleTrim.Seconds()*1.25)
+	}
+	return int(math.Ceil(min(seconds, time.Minute.Seconds())*spawner.StepsPerSecond - 1e-6))
+}
+
+// finish derives what depends on the sizes, and checks the limits that span the whole scene.
+func (s *Scene) finish() error {
+	if reserved, _ := s.objects(); reserved > MaxObjects {
+		return fmt.Errorf("the pools hold %d objects in all; the limit is %d", reserved, MaxObjects)
+	}
+	rate := 0.0
+	for k := range s.Spawners {
+		sp := &s.Spawners[k]
+		rate += sp.Options.Rate
+		if sp.Options.Shape == spawner.Grid {
+			cells := max(1, math.Ceil(sp.gridSide-1e-9))
+			if cells > 1<<15 {
+				return fmt.Errorf("spawner %d: the grid has %.0f cells a side, and the limit is %d; raise spacing", k+1, cells, 1<<15)
+			}
+			sp.Options.Cells = int(cells)
+		}
+	}
+	if rate > MaxRate {
+		return fmt.Errorf("the spawners make %.0f objects a second in all; the limit is %d", rate, MaxRate)
+	}
+	return nil
+}
+
+// Emitter returns the spawner's options. The cells of a grid keep their spacing exactly.
+func (sp *Spawner) Emitter(seed uint64) spawner.Options {
+	opts := sp.Options
+	opts.Seed = seed
+	if opts.Shape == spawner.Grid && sp.gridSide > 0 {
+		half := float32(float64(max(opts.Extent.X, opts.Extent.Z)) * float64(opts.Cells-1) / sp.gridSide)
+		opts.Extent = math32.Vector3{X: half, Z: half}
+	}
+	return opts
+}

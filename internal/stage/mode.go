@@ -1,0 +1,118 @@
+package stage
+
+import (
+	"github.com/respawn/respawn/internal/team"
+	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene"
+)
+
+// Mode says what an object is. It is the only difference between the runs that are compared.
+type Mode uint8
+
+// The modes.
+const (
+	Pooled   Mode = iota // a g3n node, built at the start, then shown and hidden
+	Unpooled             // the same node, built for each spawn and dropped on release
+	ECS                  // a row in flat arrays
+)
+
+// Modes returns the names of the modes, in the order of their values.
+func Modes() []string { return []string{"pooled", "unpooled", "ecs"} }
+
+func (m Mode) String() string { return Modes()[m] }
+
+// newCast is the one place where the mode is chosen.
+func newCast(mode Mode, r role, model *scene.Model, opts pool.Options, workers *team.Team) (cast, error) {
+	if mode == ECS {
+		return newEntityCast(r, model, opts, workers)
+	}
+	opts.Unpooled = mode == Unpooled
+	return newNodeCast(r, model, opts)
+}
+
+// newNodeCast gives each object a task of its own.
+func newNodeCast(r role, model *scene.Model, opts pool.Options) (cast, error) {
+	nodes, err := scene.NewNodePool(model, opts)
+	if err != nil {
+		return nil, err
+	}
+	c := newObjects(r, nodes, nodes.Pool)
+	c.spawnWith = nodes.SpawnWith
+	c.read = func(n *scene.Node) scene.Entity {
+		return scene.Entity{Pose: scene.Pose{Position: n.Position(), Rotation: n.Quaternion()}, Scale: n.Scale(), Color: n.Color}
+	}
+	c.write = func(n *scene.Node, e scene.Entity) {
+		n.SetPositionVec(&e.Position)
+		n.SetQuaternionQuat(&e.Rotation)
+		n.SetScaleVec(&e.Scale)
+		n.Color = e.Color
+	}
+	switch {
+	case r.body.Shape != nil:
+		c.task = func(h pool.Handle, n *scene.Node, _ float32) bool {
+			body, _ := r.world.State(*c.bodies.Of(h))
+			n.SetPositionVec(&body.Position)
+			n.SetQuaternionQuat(&body.Rotation)
+			return true
+		}
+	case r.thrown:
+		ground, motions := r.ground, c.motions
+		c.task = func(h pool.Handle, n *scene.Node, _ float32) bool {
+			position, rotation := n.Position(), n.Quaternion()
+			motions.Of(h).Fly(&position, &rotation, ground)
+			n.SetPositionVec(&position)
+			n.SetQuaternionQuat(&rotation)
+			return true
+		}
+	}
+	return c, nil
+}
+
+// newEntityCast moves all objects in one loop over their rows.
+func newEntityCast(r role, model *scene.Model, opts pool.Options, workers *team.Team) (cast, error) {
+	entities, err := scene.NewEntityPool(model, opts)
+	if err != nil {
+		return nil, err
+	}
+	c := newObjects(r, entities, entities.Pool)
+	c.spawnWith = entities.SpawnWith
+	c.read = func(e *scene.Entity) scene.Entity { return *e }
+	c.write = func(row *scene.Entity, e scene.Entity) { *row = e }
+
+	var move func(pool.Span)
+	switch {
+	case r.body.Shape != nil:
+		move = func(span pool.Span) {
+			rows := entities.Rows(span)
+			for i, h := range c.bodies.Rows(span) {
+				body, _ := r.world.State(h)
+				rows[i].Position, rows[i].Rotation = body.Position, body.Rotation
+			}
+		}
+	case r.thrown:
+		move = func(span pool.Span) {
+			rows, motions, ground := entities.Rows(span), c.motions.Rows(span), r.ground
+			for i := range rows {
+				motions[i].Fly(&rows[i].Position, &rows[i].Rotation, ground)
+			}
+		}
+	default:
+		return c, nil
+	}
+	// The rows do not depend on each other, so the loop can be shared among the cores.
+	const spansPerJob = 16
+	spans := make([]pool.Span, 0, opts.Size/pool.MaxSpan+64)
+	job := func(_, lo, hi int) {
+		for _, span := range spans[lo:hi] {
+			move(span)
+		}
+	}
+	c.loop = func() {
+		spans = spans[:0]
+		for span := range entities.Spans() {
+			spans = append(spans, span)
+		}
+		workers.Run(len(spans), spansPerJob, job)
+	}
+	return c, nil
+}
