@@ -60,6 +60,17 @@ func Write(path string, fill func(io.Writer) error) error {
 	return explain(path, err)
 }
 
+// Replaces reports whether writing path would replace the file other, which need not exist yet.
+func Replaces(path, other string) bool {
+	if _, info := resolve(path); info != nil {
+		_, otherInfo := resolve(other)
+		return info.Mode().IsRegular() && os.SameFile(info, otherInfo)
+	}
+	a, _ := filepath.Abs(path)
+	b, _ := filepath.Abs(other)
+	return a == b
+}
+
 // resolve follows links, so that they stay links. info is nil if there is no such file yet.
 func resolve(path string) (target string, info fs.FileInfo) {
 	info, _ = os.Stat(path)

@@ -17,9 +17,9 @@ const (
 )
 
 // Modes returns the names of the modes, in the order of their values.
-func Modes() []string { return []string{"pooled", "unpooled", "ecs"} }
+func Modes() []string { return []string{Pooled.String(), Unpooled.String(), ECS.String()} }
 
-func (m Mode) String() string { return Modes()[m] }
+func (m Mode) String() string { return [...]string{"pooled", "unpooled", "ecs"}[m] }
 
 // newCast is the one place where the mode is chosen.
 func newCast(mode Mode, r role, model *scene.Model, opts pool.Options, workers *team.Team) (cast, error) {

@@ -188,17 +188,14 @@ func (st *Stage) Drawables() (all []scene.Drawable) {
 	return all
 }
 
-// ScaleRate multiplies the rates of the main pool's spawners, within the limit, and returns their sum.
-func (st *Stage) ScaleRate(factor float64) (total float64) {
-	for _, src := range st.sources {
-		if src.cast == st.casts[0] {
-			if factor != 1 {
-				_ = src.SetRate(min(src.Rate()*factor, scenefile.MaxRate/float64(len(st.sources))))
-			}
-			total += src.Rate()
+// SetRates takes the spawners' rates from a changed copy of the stage's scene.
+func (st *Stage) SetRates(s *scenefile.Scene) {
+	for k, src := range st.sources {
+		if rate := s.Spawners[k].Options.Rate; rate != src.Rate() {
+			_ = src.SetRate(rate) // a scene's limit is the lower one
 		}
 	}
-	return total
+	st.Scene = s
 }
 
 // Throw throws a burst of objects from a point of the ground.

@@ -1,0 +1,181 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/respawn/respawn/internal/outfile"
+	"github.com/respawn/respawn/internal/scenefile"
+	"github.com/respawn/respawn/internal/stage"
+	"github.com/respawn/respawn/scene/model"
+)
+
+type pointer struct {
+	x, y    float64
+	pressed bool
+	dragged float64 // since it was pressed
+}
+
+func (s *session) listen() {
+	w := s.screen.window
+	w.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
+		if s.repeating = action == glfw.Repeat; action == glfw.Press {
+			s.press(key)
+		}
+	})
+	// By character, so that the keys are where the help says on any layout.
+	w.SetCharCallback(func(_ *glfw.Window, char rune) { s.typed(unicode.ToLower(char)) })
+	w.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) { s.move(x, y) })
+	w.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
+		if action == glfw.Release && s.pressed && s.dragged < 4 && button == glfw.MouseButtonLeft {
+			s.click()
+		}
+		s.pressed, s.dragged = action == glfw.Press, 0
+	})
+	w.SetScrollCallback(func(_ *glfw.Window, _, notches float64) {
+		s.screen.view.Orbit.Zoom(float32(notches))
+		s.changed = true
+	})
+	w.SetDropCallback(func(_ *glfw.Window, paths []string) {
+		if len(paths) > 0 {
+			s.drop(paths)
+		}
+	})
+	w.SetRefreshCallback(func(*glfw.Window) { s.changed = true })
+	s.x, s.y = w.GetCursorPos()
+}
+
+func (s *session) press(key glfw.Key) {
+	s.changed = true
+	switch o := s.screen.overlay; key {
+	case glfw.KeyEscape:
+		s.screen.window.SetShouldClose(true)
+	case glfw.KeyF1:
+		o.Help = !o.Help
+	case glfw.KeyF3:
+		o.Panel = !o.Panel
+	case glfw.KeyLeft:
+		s.stage.Steer(-1)
+	case glfw.KeyRight:
+		s.stage.Steer(1)
+	case glfw.KeyUp, glfw.KeyDown:
+		s.stage.Steer(0)
+	}
+}
+
+func (s *session) typed(char rune) {
+	if s.repeating && char != '.' {
+		return
+	}
+	s.changed = true
+	switch v, want := s.screen.view, &s.wanted; char {
+	case 'm':
+		want.options.Mode = (want.options.Mode + 1) % stage.Mode(len(stage.Modes()))
+	case 's':
+		s.choose(after(scenefile.Builtins(), strings.ToLower(want.scene)))
+	case 'o':
+		current := cmp.Or(want.overrides.Model, s.stage.Scene.Pools[0].Model.Name)
+		want.overrides.Model, want.overrides.ZUp = after(model.Shapes(), strings.ToLower(current)), false
+	case 'i':
+		v.SetInstancing(!v.Instanced())
+	case '+', '=':
+		s.scaleRate(2)
+	case '-':
+		s.scaleRate(0.5)
+	case ' ':
+		s.paused = !s.paused
+	case '.':
+		s.paused, s.singleStep = true, true
+	case 'r':
+		s.stage.Pools.ReleaseAll()
+	case 'p':
+		s.saveScreenshot()
+	case 'h', '?':
+		s.screen.overlay.Help = !s.screen.overlay.Help
+	}
+	s.screen.state.Paused = s.paused
+	s.load()
+}
+
+// after returns the word that follows current, or the first.
+func after(words []string, current string) string {
+	return words[(slices.Index(words, current)+1)%len(words)]
+}
+
+// choose keeps the user's model, and drops the numbers that were meant for the other scene.
+func (s *session) choose(scene string) {
+	o := s.wanted.overrides
+	s.wanted.scene, s.wanted.overrides = scene, scenefile.Overrides{Model: o.Model, ZUp: o.ZUp}
+}
+
+func (s *session) scaleRate(factor float64) {
+	rate := max(s.stage.Scene.Rate(0)*factor, 0.5)
+	changed, err := s.stage.Scene.With(scenefile.Overrides{Rate: &rate})
+	if err != nil {
+		s.say(err.Error(), true)
+		return
+	}
+	s.stage.SetRates(changed)
+	if s.wanted.scene == s.playing.scene {
+		s.wanted.overrides.Rate = &rate
+	}
+	s.playing.overrides.Rate = &rate
+	s.screen.overlay.ForgetModes()
+}
+
+// drop takes the model among files that were dropped along with their materials and textures.
+func (s *session) drop(paths []string) {
+	is := func(path string, extensions ...string) bool {
+		return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
+	}
+	path := paths[max(0, slices.IndexFunc(paths, func(p string) bool { return is(p, ".glb", ".gltf", ".obj", ".stl", ".ply") }))]
+	if is(path, ".toml") {
+		s.wanted.scene, s.wanted.overrides = path, scenefile.Overrides{}
+	} else {
+		s.wanted.overrides.Model = path
+	}
+	s.wanted.drops++
+	s.load()
+}
+
+func (s *session) move(x, y float64) {
+	if s.pressed {
+		const radiansPerPoint = 0.006
+		s.screen.view.Orbit.Turn(float32(s.x-x)*radiansPerPoint, float32(y-s.y)*radiansPerPoint)
+		s.dragged += math.Hypot(x-s.x, y-s.y)
+		s.changed = true
+	}
+	s.x, s.y = x, y
+}
+
+func (s *session) click() {
+	size := s.screen.window.Points
+	if at, hit := s.screen.view.Orbit.GroundAt(float32(2*s.x/float64(size.X)-1), float32(1-2*s.y/float64(size.Y))); hit {
+		s.stage.Throw(at.X, at.Z)
+		s.changed = true
+	}
+}
+
+func (s *session) saveScreenshot() {
+	for k := 1; ; k++ {
+		name := fmt.Sprintf("respawn-%d.png", k)
+		if _, err := os.Lstat(name); err == nil {
+			continue
+		}
+		if err := outfile.Write(name, s.writeScreenshot); err != nil {
+			s.say(err.Error(), true)
+		} else {
+			s.say("saved "+name, false)
+		}
+		s.recorder.Skip()
+		return
+	}
+}

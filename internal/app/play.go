@@ -1,0 +1,169 @@
+package app
+
+import (
+	"bytes"
+	"errors"
+	"image/png"
+	"io"
+	"runtime"
+	"runtime/pprof"
+	"time"
+
+	"github.com/respawn/respawn/internal/measure"
+	"github.com/respawn/respawn/internal/outfile"
+	"github.com/respawn/respawn/internal/overlay"
+	"github.com/respawn/respawn/internal/scenefile"
+	"github.com/respawn/respawn/internal/stage"
+	"github.com/respawn/respawn/internal/view"
+	"github.com/respawn/respawn/pool"
+)
+
+// watchedFrames is how many frame times a run that follows the clock keeps: an hour at 60 Hz.
+const watchedFrames = 60 * 60 * 60
+
+// A run is one scene being played, with or without a screen.
+type run struct {
+	*program
+	models   *stage.Models
+	stage    *stage.Stage
+	screen   *screen // nil if headless
+	recorder *measure.Recorder
+	before   pool.Stats // the stage's totals when the timing began
+	warmed   int
+	film     view.Animation
+}
+
+func (p *program) play(s *scenefile.Scene) (err error) {
+	r := &run{program: p, models: stage.NewModels()}
+	if !p.headless {
+		if r.screen, err = openScreen(p.options); err != nil {
+			return err
+		}
+		defer r.screen.close()
+	}
+	if r.stage, err = stage.New(s, p.options.stage, r.models); err != nil {
+		return err
+	}
+	defer func() { r.stage.Close() }()
+	p.warn(r.stage.Warnings)
+	if r.screen != nil {
+		r.screen.overlay.Panel = p.overlay || !p.has("overlay") && (s.Studio || !p.measuring())
+		r.screen.overlay.Help = r.screen.overlay.Panel && !p.measuring()
+		if err := r.screen.show(r.stage); err != nil {
+			return err
+		}
+	}
+	startup := time.Since(p.started)
+
+	warmup := p.warmup
+	if p.measuring() && !p.has("warmup") {
+		warmup = s.SettleSteps()
+	}
+	for ; r.warmed < warmup && p.ctx.Err() == nil; r.warmed++ {
+		r.stage.Step()
+	}
+
+	var cpu bytes.Buffer
+	if p.cpuProfile != "" {
+		if err := pprof.StartCPUProfile(&cpu); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+	}
+	if p.measuring() {
+		err = r.measure()
+	} else {
+		err = newSession(r).watch()
+	}
+	if err != nil {
+		return err
+	}
+	result := r.recorder.Stop()
+	pprof.StopCPUProfile()
+	result.StartupMs = measure.Ms(startup)
+	r.describe(&result)
+	return errors.Join(r.print(result), r.save(&cpu))
+}
+
+// startTiming may be called again, for a new stage: a summary is of one mode and one scene.
+func (r *run) startTiming(frames int) {
+	r.before = r.stage.Totals()
+	r.recorder = measure.Start(r.stage.Watch, frames)
+}
+
+// measure runs a set number of frames of one step each, as fast as they go.
+func (r *run) measure() error {
+	if r.screen != nil {
+		r.screen.quitOnEscape()
+		if err := r.screen.prepare(); err != nil {
+			return err
+		}
+	}
+	r.startTiming(r.frames)
+	for frame := 0; frame < r.frames && r.ctx.Err() == nil; frame++ {
+		if r.screen == nil {
+			r.stage.Step()
+			r.recorder.EndFrame()
+			continue
+		}
+		step := timed(r.stage.Step)
+		if err := r.screen.draw(1); err != nil {
+			return err
+		}
+		if r.animation != "" && frame%3 == 0 {
+			r.film.Add(r.screen.window.Capture(), 5) // three steps are five hundredths of a second
+			r.recorder.Skip()
+		}
+		r.screen.finish()
+		r.endFrame(step)
+		if r.screen.window.ShouldClose() {
+			break
+		}
+	}
+	return nil
+}
+
+func timed(work func()) time.Duration {
+	start := time.Now()
+	work()
+	return time.Since(start)
+}
+
+func (r *run) endFrame(step time.Duration) {
+	frame, allocs := r.recorder.EndFrame()
+	r.screen.overlay.Record(overlay.Sample{Mode: r.stage.Options.Mode, Frame: frame.Time, Step: step, Allocs: allocs, Collections: frame.Collections})
+}
+
+// save writes every file that was asked for, even if another fails.
+func (r *run) save(cpuProfile *bytes.Buffer) (err error) {
+	for _, output := range []struct {
+		path string
+		fill func(io.Writer) error
+	}{
+		{r.screenshot, r.writeScreenshot},
+		{r.animation, r.film.Encode},
+		{r.dump, r.stage.Dump},
+		{r.csv, r.recorder.WriteCSV},
+		{r.cpuProfile, func(w io.Writer) error { _, err := cpuProfile.WriteTo(w); return err }},
+		{r.memProfile, func(w io.Writer) error { runtime.GC(); return pprof.Lookup("allocs").WriteTo(w, 0) }},
+	} {
+		if output.path != "" {
+			err = errors.Join(err, outfile.Write(output.path, output.fill))
+		}
+	}
+	if r.screen != nil {
+		err = errors.Join(err, r.screen.window.Err())
+	}
+	return err
+}
+
+// writeScreenshot draws the frame again, since the swap has left the buffer undefined.
+func (r *run) writeScreenshot(w io.Writer) error {
+	if r.screen.window.Hidden() {
+		return errors.New("the window is minimised")
+	}
+	if err := r.screen.draw(1); err != nil {
+		return err
+	}
+	return png.Encode(w, r.screen.window.Capture())
+}

@@ -1,0 +1,193 @@
+package app
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/respawn/respawn/internal/scenefile"
+	"github.com/respawn/respawn/internal/stage"
+	"github.com/respawn/respawn/spawner"
+)
+
+// A session is a run that follows the clock and the user's keys.
+type session struct {
+	*run
+	pointer
+	clock      spawner.Clock
+	paused     bool
+	singleStep bool
+	changed    bool // something has happened that a paused window should show
+	repeating  bool // the last key event came from holding it down
+	messageEnd time.Time
+
+	playing, wanted setup
+	loading         bool
+	loaded          chan loaded
+}
+
+// A setup is all that a stage is built from. The keys change one, and a new stage takes over.
+type setup struct {
+	scene     string
+	overrides scenefile.Overrides
+	options   stage.Options
+	drops     int // so that a file dropped again, perhaps saved since, is read again
+}
+
+type loaded struct {
+	setup setup
+	stage *stage.Stage
+	err   error
+}
+
+func newSession(r *run) *session {
+	s := &session{run: r, loaded: make(chan loaded, 1), playing: setup{scene: r.scene, overrides: r.overrides, options: r.options.stage}}
+	s.wanted = s.playing
+	s.listen()
+	return s
+}
+
+func (s *session) watch() error {
+	if err := s.begin(); err != nil {
+		return err
+	}
+	window := s.screen.window
+	for last := time.Now(); s.ctx.Err() == nil && !window.ShouldClose(); {
+		if err := s.swapStage(); err != nil {
+			return err
+		}
+		now := time.Now()
+		elapsed := now.Sub(last)
+		last = now
+		if s.screen.state.Message != "" && !s.loading && now.After(s.messageEnd) {
+			s.say("", false)
+		}
+
+		resting := s.paused || window.Hidden()
+		steps, blend := 0, float32(1)
+		if !resting {
+			steps, blend = s.clock.Advance(elapsed), s.clock.Blend()
+		} else if s.singleStep {
+			steps = 1
+		}
+		step := s.step(steps)
+		if !resting || s.changed {
+			s.changed, s.singleStep = false, false
+			if err := s.screen.draw(blend); err != nil {
+				return err
+			}
+			s.screen.present()
+		}
+		if steps > 0 || !resting {
+			s.endFrame(step)
+		}
+		if resting && !s.changed {
+			glfw.WaitEventsTimeout(0.1) // wakes for Ctrl-C and for a load that has ended
+			s.recorder.Skip()
+		}
+	}
+	return nil
+}
+
+// begin starts the timing of a stage, after a frame that builds its shaders.
+func (s *session) begin() error {
+	s.screen.view.Remember()
+	err := s.screen.prepare()
+	s.startTiming(watchedFrames)
+	s.changed = true
+	return err
+}
+
+// step takes n steps and returns the mean time of one.
+func (s *session) step(n int) (mean time.Duration) {
+	for k := range n {
+		if k == n-1 {
+			s.screen.view.Remember()
+		}
+		mean += timed(s.stage.Step) / time.Duration(n)
+	}
+	return mean
+}
+
+func (s *session) say(message string, failure bool) {
+	shown := 4 * time.Second
+	if failure {
+		shown = 12 * time.Second
+	}
+	s.screen.state.Message, s.screen.state.Failure, s.messageEnd, s.changed = message, failure, time.Now().Add(shown), true
+}
+
+// load builds the wanted stage off the frame loop. One is built at a time, so that an old stage is
+// never closed while a new one is taking its models from the cache.
+func (s *session) load() {
+	if s.loading || s.wanted == s.playing {
+		return
+	}
+	s.loading = true
+	want := s.wanted
+	name := want.scene + ", " + want.options.Mode.String()
+	if want.overrides.Model != s.playing.overrides.Model {
+		name = cmp.Or(want.overrides.Model, name)
+	}
+	s.say("loading "+name+" ...", false)
+	go func() {
+		st, err := s.build(want)
+		s.loaded <- loaded{want, st, err}
+	}()
+}
+
+func (s *session) build(want setup) (*stage.Stage, error) {
+	scene, err := loadScene(want.scene, want.overrides)
+	if err != nil {
+		return nil, err
+	}
+	st, err := stage.New(scene, want.options, s.models)
+	if err != nil {
+		return nil, err
+	}
+	// Under way already, so that the graph compares like with like, unless that would be a wait.
+	deadline := time.Now().Add(400 * time.Millisecond)
+	for k := scene.SettleSteps(); k > 0 && scene.Game == "" && time.Now().Before(deadline); k-- {
+		st.Step()
+	}
+	return st, nil
+}
+
+func (s *session) swapStage() error {
+	if len(s.loaded) == 0 {
+		return nil
+	}
+	next := <-s.loaded
+	s.loading = false
+	if next.err != nil {
+		s.models.Prune()
+		s.warn([]string{next.err.Error()})
+		s.say(next.err.Error(), true)
+		if s.wanted == next.setup {
+			s.wanted = s.playing
+		}
+	} else if err := s.replace(next); err != nil {
+		return err
+	}
+	s.load()
+	return nil
+}
+
+func (s *session) replace(next loaded) error {
+	old := s.stage
+	defer old.Close()
+	s.say("", false)
+	sameWork := s.playing
+	if sameWork.options = next.setup.options; sameWork != next.setup {
+		s.screen.overlay.ForgetModes()
+		if s.warn(next.stage.Warnings); len(next.stage.Warnings) > 0 {
+			s.say(next.stage.Warnings[0], true)
+		}
+	}
+	s.stage, s.playing, s.warmed = next.stage, next.setup, 0
+	if err := s.screen.show(s.stage); err != nil {
+		return err
+	}
+	return s.begin()
+}

@@ -1,0 +1,214 @@
+// Package overlay draws the frame times, the pools, the help and messages over the scene, without
+// allocating.
+package overlay
+
+import (
+	"image"
+	"image/color"
+	"path/filepath"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/g3n/engine/gls"
+
+	"github.com/respawn/respawn/internal/stage"
+)
+
+const columns = 53 // of text in the panel
+
+func rgb(hex uint32) color.NRGBA {
+	return color.NRGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 255}
+}
+
+func faded(c color.NRGBA, alpha uint8) color.NRGBA { return color.NRGBA{c.R, c.G, c.B, alpha} }
+
+const (
+	bright  = 0xeef1f6
+	dim     = 0x98a2b3
+	alarm   = 0xff5d6c
+	shade   = 0x0b0d13
+	freeInk = 0x4a5263
+)
+
+func modeColor(m stage.Mode) color.NRGBA {
+	return rgb([...]uint32{stage.Pooled: 0x35c9b4, stage.Unpooled: 0xffa23e, stage.ECS: 0x8f9dff}[m])
+}
+
+// Overlay is drawn once a frame.
+type Overlay struct {
+	Panel, Help bool // whether each is shown
+
+	canvas
+	history
+	line    []byte
+	screen  image.Point
+	pad     int
+	refused refusals
+}
+
+// State is what the overlay shows besides its own history.
+type State struct {
+	Stage     *stage.Stage
+	Instanced bool
+	Paused    bool
+	DrawCalls int
+	Message   string // shown even without the panel
+	Failure   bool   // the message is of one
+}
+
+// New returns an overlay for the current GL context.
+func New(gs *gls.GLS) (*Overlay, error) {
+	o := &Overlay{line: make([]byte, 0, 1024)}
+	return o, o.init(gs)
+}
+
+// Draw draws over the window's picture. scale is the screen's, 2 on a typical HiDPI one.
+func (o *Overlay) Draw(screen image.Point, scale float32, s State) error {
+	size := 13 * scale
+	if float32(screen.X) < 900*scale || float32(screen.Y) < 500*scale {
+		size = 10.5 * scale
+	}
+	if err := o.font.resize(int(min(max(size, 6), 64))); err != nil {
+		return err
+	}
+	o.screen, o.pad = screen, o.font.cell.Y/2
+
+	floor := screen.Y - o.pad
+	if o.Help {
+		o.drawHelp()
+	}
+	if s.Message != "" {
+		ink := rgb(bright)
+		if s.Failure {
+			ink = rgb(alarm)
+		}
+		floor = o.banner(floor, o.say(s.Message).line, ink)
+	}
+	if o.line = s.Stage.AppendScore(o.line[:0]); len(o.line) > 0 {
+		floor = o.banner(floor, o.line, rgb(bright))
+	}
+	if name := o.refused.latest(s.Stage); name != "" {
+		o.banner(floor, o.say("pool ").add(name).add(" is empty and refuses to spawn").line, rgb(alarm))
+	}
+	if o.Panel {
+		o.drawPanel(s)
+	}
+	o.flush(screen)
+	return nil
+}
+
+// say starts a line, which add, count and ms extend and put draws.
+func (o *Overlay) say(text string) *Overlay {
+	o.line = o.line[:0]
+	return o.add(text)
+}
+
+func (o *Overlay) add(text string) *Overlay {
+	o.line = append(o.line, text...)
+	return o
+}
+
+// count adds a number in at most six characters.
+func (o *Overlay) count(n int) *Overlay {
+	unit := 0
+	for ; n >= 1_000_000 || unit > 0 && n >= 10_000; n /= 1000 {
+		unit++
+	}
+	o.line = strconv.AppendInt(o.line, int64(n), 10)
+	return o.add([...]string{"", "k", "M", "G", "T", "P"}[unit])
+}
+
+func (o *Overlay) ms(v float32) *Overlay {
+	digits := 1
+	if v < 1 {
+		digits = 3
+	} else if v < 10 {
+		digits = 2
+	}
+	o.line = strconv.AppendFloat(o.line, float64(v), 'f', digits, 32)
+	return o
+}
+
+func (o *Overlay) put(x, y int, ink color.NRGBA) int { return o.text(x, y, o.line, ink) }
+
+func (o *Overlay) putRight(right, y int, ink color.NRGBA) {
+	o.put(right-utf8.RuneCount(o.line)*o.font.cell.X, y, ink)
+}
+
+// clip cuts the line to so many characters.
+func (o *Overlay) clip(n int) *Overlay {
+	o.line = o.line[:prefix(o.line, n)]
+	return o
+}
+
+// prefix returns the length in bytes of the first n characters.
+func prefix(text []byte, n int) (end int) {
+	for ; n > 0 && end < len(text); n-- {
+		_, size := utf8.DecodeRune(text[end:])
+		end += size
+	}
+	return end
+}
+
+// banner centres text above floor, wrapped to the window, and returns its top.
+func (o *Overlay) banner(floor int, text []byte, ink color.NRGBA) int {
+	cell, mark := o.font.cell, len(o.quads)
+	width := max(1, min(utf8.RuneCount(text), (o.screen.X-4*o.pad)/cell.X))
+	rows := min((utf8.RuneCount(text)+width-1)/width, 6)
+	x, top := (o.screen.X-width*cell.X)/2, floor-rows*cell.Y-o.pad
+	for row := range rows {
+		end := prefix(text, width)
+		o.text(x, top+o.pad/2+row*cell.Y, text[:end], ink)
+		text = text[end:]
+	}
+	o.behind(mark, x-o.pad, top, width*cell.X+2*o.pad, floor-top, faded(rgb(shade), 215))
+	return top - o.pad/2
+}
+
+func (o *Overlay) drawHelp() {
+	keys := [...][2]string{
+		{"M", "mode"}, {"S", "scene"}, {"O", "model"}, {"I", "instancing"}, {"+ -", "rate"}, {"space", "pause"},
+		{".", "one step"}, {"R", "release all"}, {"P", "screenshot"}, {"F3", "overlay"}, {"H", "help"}, {"Esc", "quit"},
+		{"drag", "orbit"}, {"wheel", "zoom"}, {"click", "throw"}, {"drop", "your model"},
+	}
+	cell, mark := o.font.cell, len(o.quads)
+	x, y := o.screen.X-17*cell.X-2*o.pad, 2*o.pad
+	for k, key := range keys {
+		o.say(key[0]).putRight(x+5*cell.X, y+k*cell.Y, rgb(bright))
+		o.say(key[1]).put(x+6*cell.X, y+k*cell.Y, rgb(dim))
+	}
+	o.behind(mark, x-o.pad, o.pad, 17*cell.X+2*o.pad, len(keys)*cell.Y+2*o.pad, faded(rgb(shade), 150))
+}
+
+func (o *Overlay) drawPanel(s State) {
+	cell, mark, st := o.font.cell, len(o.quads), s.Stage
+	x, y, width := 2*o.pad, 2*o.pad, columns*cell.X
+
+	end := o.say(st.Options.Mode.String()).put(x, y, modeColor(st.Options.Mode))
+	o.say("  ").add(filepath.Base(st.Scene.Name)).clip(18).add("  ")
+	switch {
+	case s.Paused:
+		o.add("paused")
+	case !s.Instanced:
+		o.add("node by node")
+	}
+	o.put(end, y, rgb(bright))
+	o.say("").count(int(st.Scene.Rate(0)+0.5)).add("/s").putRight(x+width, y, rgb(dim))
+	y += cell.Y
+
+	recent := o.recent()
+	end = o.say("allocs/frame ").put(x, y, rgb(dim))
+	ink := rgb(bright)
+	if recent.allocs > 0 {
+		ink = rgb(alarm)
+	}
+	end = o.say("").count(recent.allocs).put(end, y, ink)
+	end = o.say("   draws ").put(end, y, rgb(dim))
+	end = o.say("").count(s.DrawCalls).put(end, y, rgb(bright))
+	end = o.say("   tasks ").put(end, y, rgb(dim))
+	o.say("").count(st.Totals().Tasks).put(end, y, rgb(bright))
+
+	y = o.drawGraphs(x, y+cell.Y+o.pad/2, width, recent)
+	y = o.drawPools(x, y+o.pad/2, width, st)
+	o.behind(mark, o.pad, o.pad, width+2*o.pad, y, faded(rgb(shade), 190))
+}

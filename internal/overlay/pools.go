@@ -1,0 +1,102 @@
+package overlay
+
+import (
+	"image/color"
+	"time"
+
+	"github.com/respawn/respawn/internal/stage"
+	"github.com/respawn/respawn/pool"
+)
+
+const justRecycled = 120 * time.Millisecond
+
+func (o *Overlay) drawPools(x, y, width int, st *stage.Stage) int {
+	cell := o.font.cell
+	table := [...]struct {
+		title string
+		right int
+	}{{"active", 13}, {"free", 20}, {"total", 27}, {"peak", 34}, {"recyc.", 41}, {"refus.", 48}, {"grown", columns + 1}}
+	for _, column := range table {
+		o.say(column.title).putRight(x+min(column.right, columns)*cell.X, y, rgb(dim))
+	}
+	y += cell.Y
+
+	left, mapRows := len(st.Scene.Pools), 1
+	if left <= 2 {
+		mapRows = 4
+	}
+	side := cell.X
+	for name, p := range st.Pools.All() {
+		if y+2*cell.Y+mapRows*side > o.screen.Y-5*cell.Y && left > 1 {
+			o.say("and ").count(left).add(" more pools").put(x, y, rgb(dim))
+			return y + cell.Y
+		}
+		left--
+		s := p.Stats()
+		o.say(name).clip(8).put(x, y, rgb(bright))
+		for k, n := range [...]int{s.Active, s.Free, s.Total, s.Peak, s.Recycled, s.Refused, s.Grown} {
+			ink := rgb(bright)
+			if k >= 5 && n > 0 {
+				ink = rgb(alarm)
+			}
+			o.say("").count(n).putRight(x+min(table[k].right, columns)*cell.X, y, ink)
+		}
+		y = o.drawSlots(x, y+cell.Y, width/side, mapRows, side, p, s, modeColor(st.Options.Mode)) + o.pad/2
+	}
+	return y - o.pad/2
+}
+
+// drawSlots draws a cell for each slot, or for each group of them, and returns where the map ends.
+// A live cell darkens with age, which makes the oldest-first sweep a moving edge.
+func (o *Overlay) drawSlots(x, y, across, rows, side int, p pool.Managed, s pool.Stats, live color.NRGBA) int {
+	const samples = 4 // of a group
+	cells := min(s.Slots, across*rows)
+	for c := range cells {
+		first, end := c*s.Slots/cells, (c+1)*s.Slots/cells
+		n := min(end-first, samples)
+		var sum [4]int
+		for k := range n {
+			ink := slotColor(p.Slot(first+k*(end-first)/n), s.OldestAge, live)
+			sum = [4]int{sum[0] + int(ink.R), sum[1] + int(ink.G), sum[2] + int(ink.B), sum[3] + int(ink.A)}
+		}
+		o.box(x+c%across*side, y+c/across*side, side-1, side-1, color.NRGBA{uint8(sum[0] / n), uint8(sum[1] / n), uint8(sum[2] / n), uint8(sum[3] / n)})
+	}
+	return y + max(1, (cells+across-1)/across)*side
+}
+
+func slotColor(slot pool.SlotInfo, oldest time.Duration, live color.NRGBA) color.NRGBA {
+	switch {
+	case !slot.Built:
+		return faded(rgb(freeInk), 60)
+	case !slot.Live:
+		return rgb(freeInk)
+	case slot.Reused && slot.Age < min(justRecycled, oldest/4):
+		return rgb(0xffffff)
+	}
+	return faded(live, uint8(255-170*float32(slot.Age)/float32(oldest+1)))
+}
+
+// refusals finds the pool that refused a spawn within the last moments.
+type refusals struct {
+	stage  *stage.Stage
+	counts []int
+	name   string
+	until  time.Time
+}
+
+func (r *refusals) latest(st *stage.Stage) string {
+	if r.stage != st {
+		*r = refusals{stage: st, counts: make([]int, len(st.Scene.Pools))}
+	}
+	k := 0
+	for name, p := range st.Pools.All() {
+		if refused := p.Stats().Refused; refused > r.counts[k] {
+			r.counts[k], r.name, r.until = refused, name, time.Now().Add(400*time.Millisecond)
+		}
+		k++
+	}
+	if r.name != "" && time.Now().After(r.until) {
+		r.name = ""
+	}
+	return r.name
+}

@@ -1,0 +1,133 @@
+package view
+
+import (
+	"github.com/g3n/engine/core"
+	"github.com/g3n/engine/gls"
+	"github.com/g3n/engine/light"
+	"github.com/g3n/engine/math32"
+
+	"github.com/respawn/respawn/internal/stage"
+	"github.com/respawn/respawn/scene"
+)
+
+const shadowMapSide = 1024
+
+// View draws one stage at a time.
+type View struct {
+	Orbit Orbit
+
+	window    *Window
+	renderer  *scene.Renderer
+	smoother  smoother
+	instanced bool
+
+	stage   *stage.Stage
+	pools   []scene.Drawable
+	root    *core.Node
+	look    look
+	ground  *scene.EntityPool // nil without one
+	shadows *scene.Shadows    // nil in the plain look
+}
+
+// New returns a view with no stage yet.
+func New(w *Window, instanced bool) (*View, error) {
+	renderer, err := scene.NewRenderer(w.GL)
+	return &View{window: w, renderer: renderer, instanced: instanced}, err
+}
+
+// Show takes the place of the earlier stage. The camera stays where it is if the scene is the same.
+func (v *View) Show(st *stage.Stage) (err error) {
+	v.Close()
+	s := st.Scene
+	eye := s.Eye()
+	distance := eye.DistanceTo(&s.Camera.Target)
+	if v.stage == nil || v.stage.Scene.Name != s.Name {
+		v.Orbit = newOrbit(eye, s.Camera.Target, s.Camera.FOV, 8*distance+200)
+	}
+	v.stage, v.pools, v.look, v.root = st, st.Drawables(), lookFor(s.Studio), core.NewNode()
+	sun := light.NewDirectional(&v.look.sun, 1)
+	sun.SetPositionVec(&v.look.toSun)
+	v.root.Add(sun).Add(light.NewAmbient(&v.look.ambient, 1)).Add(st.Root)
+	v.SetInstancing(v.instanced)
+
+	if s.Studio {
+		v.shadows = scene.NewShadows(sun, max(0.9*distance, 1.45*s.Reach()+8), shadowMapSide)
+		v.shadows.Centre = math32.Vector3{X: s.Camera.Target.X, Z: s.Camera.Target.Z}
+		for _, p := range v.pools {
+			v.shadows.Add(p)
+		}
+	}
+	if s.Ground {
+		if v.ground, err = v.look.newGround(max(1.25*distance, 2*s.Reach())); err != nil {
+			return err
+		}
+		v.ground.SetPosition(s.Camera.Target.X, 0, s.Camera.Target.Z)
+		v.root.Add(v.ground) // last, so that what stands on it spares its pixels
+		if v.shadows != nil {
+			v.shadows.AddReceiver(v.ground)
+		}
+	}
+	return nil
+}
+
+// Instanced reports whether pools are drawn as batches.
+func (v *View) Instanced() bool { return v.instanced }
+
+// SetInstancing chooses between batches and handing every node to g3n's renderer.
+func (v *View) SetInstancing(on bool) {
+	v.instanced = on
+	for _, p := range v.pools {
+		p.SetInstancing(on)
+	}
+}
+
+// Remember notes the poses from which Draw blends. Call it before a frame's last step.
+func (v *View) Remember() {
+	for _, p := range v.pools {
+		p.Remember()
+	}
+}
+
+// Draw draws the stage at share blend of the way through its last step.
+func (v *View) Draw(blend float32) error {
+	gs, size := v.window.GL, v.window.Pixels
+	for _, p := range v.pools {
+		p.SetBlend(blend)
+	}
+	if v.shadows != nil {
+		if err := v.shadows.Render(gs); err != nil {
+			return err
+		}
+	}
+	if v.stage.Scene.Studio {
+		v.smoother.begin(size)
+		defer v.smoother.end()
+	}
+	gs.Viewport(0, 0, int32(size.X), int32(size.Y))
+	gs.ClearColor(v.look.background.R, v.look.background.G, v.look.background.B, 1)
+	gs.Clear(gls.COLOR_BUFFER_BIT | gls.DEPTH_BUFFER_BIT)
+	v.Orbit.aim(float32(size.X) / float32(size.Y))
+	if v.instanced {
+		return v.renderer.Render(v.root, v.Orbit.camera)
+	}
+	return v.renderer.RenderStock(v.root, v.Orbit.camera)
+}
+
+// DrawCalls returns the number that the last Draw made, shadows included.
+func (v *View) DrawCalls() int {
+	if v.shadows == nil {
+		return v.renderer.DrawCalls()
+	}
+	return v.renderer.DrawCalls() + v.shadows.DrawCalls()
+}
+
+// Close frees what Show made. The stage is its maker's to close.
+func (v *View) Close() {
+	if v.ground != nil {
+		v.ground.Close()
+	}
+	if v.shadows != nil {
+		v.shadows.Close()
+	}
+	v.ground, v.shadows = nil, nil
+}
