@@ -141,6 +141,6 @@ func (b *body) reach(drop vec.V) bounds {
 	lo, hi := b.shape.solid.Bounds(&b.axes)
 	room := vec.Splat(b.margin()/2 + b.sweep())
 	travel := drop.AddScaled(b.velocity, dt)
-	ahead := vec.V{X: vec.Positive(travel.X), Y: vec.Positive(travel.Y), Z: vec.Positive(travel.Z)}
+	ahead := travel.Max(vec.V{})
 	return bounds{b.pos.Add(lo).Sub(room).Add(travel.Sub(ahead)), b.pos.Add(hi).Add(room).Add(ahead)}
 }

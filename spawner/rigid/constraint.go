@@ -23,8 +23,10 @@ type constraint struct {
 	points       [convex.MaxPoints]point
 
 	coupling vec.Mat // columns: the change in each slip for a unit of each load
-	rubMass  vec.Mat // the rub that stops a unit of slip
 	rub      vec.V
+
+	rubSS, rubST, rubTT, twistMass float32 // the rub that stops a unit of slip
+	twistS, twistT                 float32 // the change in twist for a unit of rub along each tangent
 
 	friction, restitution, partingSpeed float32
 
@@ -38,8 +40,9 @@ type point struct {
 	mass           float32 // the impulse that changes its own speed by 1
 	impulse        float32 // in this substep
 
-	// The spring, for the gap as last measured: the point may close at bias m/s.
-	bias, firmness float32
+	// For the gap as last measured: the speed at which it may close as a stop, and as a spring.
+	closing, bias        float32
+	softness, springMass float32
 
 	gap    float32 // when the step began
 	radius float32 // from the centre
@@ -56,21 +59,23 @@ func (p *point) add(load vec.V, impulse float32) vec.V {
 	return vec.V{X: load.X + impulse, Y: load.Y + p.aboutS*impulse, Z: load.Z + p.aboutT*impulse}
 }
 
-// settle sets the impulse, which can only push, and returns its change.
-func (p *point) settle(impulse float32) float32 {
-	impulse = vec.Positive(impulse)
-	change := impulse - p.impulse
-	p.impulse = impulse
-	return change
+// ease lowers the impulse by excess, though never to a pull, and returns the contact's opening speed
+// and added load after that.
+func (p *point) ease(excess float32, speed, load vec.V) (_, _ vec.V) {
+	less := min(excess, p.impulse)
+	p.impulse -= less
+	return vec.V{X: speed.X - p.response.X*less, Y: speed.Y - p.response.Y*less, Z: speed.Z - p.response.Z*less},
+		vec.V{X: load.X - less, Y: load.Y - p.aboutS*less, Z: load.Z - p.aboutT*less}
 }
 
-// setGap tunes the spring to a gap, and returns the speed that would close it in one substep. An
-// open point is a rigid stop at that speed, and an overlapping one a soft spring.
-func (p *point) setGap(gap, partingSpeed float32) (closing float32) {
-	closing = vec.Positive(gap) * (1 / subDt)
-	p.bias = closing + vec.Positive(partingSpeed-vec.Positive(-gap)*springRate) - partingSpeed
-	p.firmness = 1 - softness/2 + softness/2*vec.Sign(gap)
-	return closing
+// setGap tunes the point to a gap. An open point is a rigid stop at the speed that would close it in
+// one substep, and an overlapping one is a soft spring.
+func (p *point) setGap(gap, partingSpeed float32) {
+	overlap := min(gap, 0)
+	p.closing = (gap - overlap) * (1 / subDt)
+	p.bias = p.closing - min(overlap*-springRate, partingSpeed)
+	p.softness = min(overlap*-1e30, softness)
+	p.springMass = p.mass - p.mass*p.softness
 }
 
 // relative returns B's motion against A's, at the centre.
@@ -110,7 +115,7 @@ func (c *constraint) prepare(from *contact, a, b *body, motionA, motionB *motion
 	c.normal = a.axes.Mul(from.normal)
 	c.s, c.t = c.normal.Tangents()
 	c.friction, c.restitution = a.grip*b.grip, max(a.restitution, b.restitution)
-	c.partingSpeed = partingSpeed * min(b.shape.scale, 1)
+	c.partingSpeed = partingSpeed * vec.Sqrt(b.shape.scale)
 	c.rub = vec.V{X: from.friction.Dot(c.s), Y: from.friction.Dot(c.t), Z: from.twist}
 
 	points, offset := c.points[:c.count], b.pos.Sub(a.pos)
@@ -125,7 +130,7 @@ func (c *constraint) prepare(from *contact, a, b *body, motionA, motionB *motion
 	var sum vec.V
 	var weights float32
 	for i := range points {
-		weight := convex.Weight(points[i].gap-narrowest, b.shape.solid.Radius)
+		weight := convex.Weight(points[i].gap-narrowest, b.margin()/4)
 		sum, weights = sum.AddScaled(arms[i], weight), weights+weight
 	}
 	c.armB = sum.Scale(1 / weights)
@@ -161,7 +166,10 @@ func (c *constraint) weigh(a, b *motion, yield *vec.Mat) {
 	if c.a != groundRank {
 		add(&a.invInertia, c.armA)
 	}
-	both := vec.Mat{a.invInertia[0].Add(b.invInertia[0]), a.invInertia[1].Add(b.invInertia[1]), a.invInertia[2].Add(b.invInertia[2])}
+	var both vec.Mat
+	for i := range both {
+		both[i] = a.invInertia[i].Add(b.invInertia[i])
+	}
 	tiltS, tiltT := both.Dots(c.s), both.Dots(c.t)
 
 	yield[0] = vec.V{X: invMass + nn, Y: turnN.Dot(c.s), Z: turnN.Dot(c.t)}
@@ -170,10 +178,11 @@ func (c *constraint) weigh(a, b *motion, yield *vec.Mat) {
 	c.coupling[0] = vec.V{X: ns, Y: turnS.Dot(c.s), Z: turnS.Dot(c.t)}
 	c.coupling[1] = vec.V{X: nt, Y: turnT.Dot(c.s), Z: turnT.Dot(c.t)}
 	c.coupling[2] = vec.V{X: turnN.Dot(c.normal), Y: tiltS.Dot(c.normal), Z: tiltT.Dot(c.normal)}
+	c.twistS, c.twistT = turnS.Dot(c.normal), turnT.Dot(c.normal)
 
 	ss, tt = ss+invMass, tt+invMass
 	k := 1 / (ss*tt - st*st)
-	c.rubMass = vec.Mat{{X: tt * k, Y: -st * k}, {X: -st * k, Y: ss * k}, {Z: 1 / both.Dots(c.normal).Dot(c.normal)}}
+	c.rubSS, c.rubST, c.rubTT, c.twistMass = tt*k, -st*k, ss*k, 1/both.Dots(c.normal).Dot(c.normal)
 }
 
 func (c *constraint) warmStart(a, b *motion) {
@@ -192,8 +201,7 @@ func (c *constraint) bounce(bodyA, bodyB *body, a, b *motion) {
 	for range rounds {
 		for i := range c.points[:c.count] {
 			if p := &c.points[i]; p.total > 0 && p.of(before) < -bounceSpeed {
-				change := p.settle(p.impulse - p.mass*(p.of(speed)+c.restitution*p.of(before)))
-				speed, load = speed.AddScaled(p.response, change), p.add(load, change)
+				speed, load = p.ease(p.mass*(p.of(speed)+c.restitution*p.of(before)), speed, load)
 			}
 		}
 	}
@@ -209,12 +217,15 @@ func (c *constraint) bounce(bodyA, bodyB *body, a, b *motion) {
 
 // save writes back what the next step starts from.
 func (c *constraint) save(to *contact) {
-	var total float32
+	var total, pressure float32
 	for i := range c.points[:c.count] {
 		to.points[i].impulse = c.points[i].impulse
-		total += c.points[i].total
+		total, pressure = total+c.points[i].total, pressure+c.points[i].impulse
 	}
 	to.friction, to.twist = c.s.Scale(c.rub.X).AddScaled(c.t, c.rub.Y), c.rub.Z
+	if !(total+to.friction.Len2()+c.rub.Z < math.MaxFloat32) { // see World.finish
+		to.forget()
+	}
 	c.began = !to.touched && total > 0
-	to.touched = to.touched || c.began
+	to.touched, to.loaded = to.touched || c.began, pressure > 0
 }

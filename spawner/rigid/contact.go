@@ -11,20 +11,22 @@ const (
 	// they can close in a step, so the solver stops them as they arrive and nothing tunnels.
 	contactMargin = 0.02
 	// recycleDrift is how far two bodies may shift against each other before their points are found anew.
-	recycleDrift = 0.02
+	recycleDrift = 0.05
 )
 
 // contact is where a body B touches a body A, or is about to. A is the static one, or else the larger.
 type contact struct {
-	// B's pose in A's frame when the points were found.
-	pos  vec.V
-	turn vec.Quat
+	// B's pose in A's frame when the points were found, and how far it may drift while they are reused.
+	pos    vec.V
+	turn   vec.Quat
+	leeway float32
 
 	normal vec.V // from A to B, in A's frame
 	points [convex.MaxPoints]contactPoint
 	count  uint8
 
 	touched bool // the bodies have pushed each other
+	loaded  bool // they did so as the last step ended
 
 	// The impulses of the last substep, from which the solver starts.
 	friction vec.V // in the world's frame
@@ -58,7 +60,7 @@ func (c *contact) update(old *contact, a, b *body, drop float32, collider *conve
 	pos, turn := a.axes.Dots(b.pos.Sub(a.pos)), a.turn.Inverse().Mul(b.turn)
 	travel := a.axes.Dots(b.velocity.Sub(a.velocity)).Scale(dt)
 	sweep := a.sweep() + b.sweep()
-	if old != nil && old.holds(a, b, pos, turn, travel.Len()+sweep) {
+	if old != nil && old.drift(pos, turn, b.shape.solid.Radius)+travel.Len()+sweep < old.leeway {
 		*c = *old
 		return true
 	}
@@ -66,14 +68,23 @@ func (c *contact) update(old *contact, a, b *body, drop float32, collider *conve
 	margin := b.margin() + sweep + drop
 	collider.Place(&a.shape.solid, &b.shape.solid, pos, turn)
 	normal, gap := collider.Separate(margin + travel.Len())
-	if margin += vec.Positive(-travel.Dot(normal)); gap >= margin {
+	if margin -= min(travel.Dot(normal), 0); gap >= margin {
 		return false
 	}
-	points := collider.Points(margin)
+	points, partial := collider.Points(margin, a.axes.Dots(b.spin.Sub(a.spin)).Scale(dt))
 	if len(points) == 0 {
 		return false
 	}
-	*c = contact{pos: pos, turn: turn, normal: normal, count: uint8(len(points))}
+	*c = contact{}
+	c.pos, c.turn, c.normal, c.count = pos, turn, normal, uint8(len(points))
+	switch {
+	case a.shape.solid.Kind == convex.Sphere || b.shape.solid.Kind == convex.Sphere:
+		// The point of a rolling sphere is not fixed to it, and is cheap to find.
+	case partial: // a point that was left out may soon be the one that counts
+		c.leeway = recycleDrift * b.shape.solid.Depth / 10
+	default:
+		c.leeway = recycleDrift * b.shape.scale
+	}
 	for i, p := range points {
 		c.points[i].onB = b.axes.Dots(a.axes.Mul(p.At.Sub(pos)))
 		c.points[i].level = p.At.Dot(normal) - p.Gap
@@ -84,18 +95,14 @@ func (c *contact) update(old *contact, a, b *body, drop float32, collider *conve
 	return true
 }
 
-// holds reports whether the points are still good for B at this pose, with some motion yet to come.
-func (c *contact) holds(a, b *body, pos vec.V, turn vec.Quat, motion float32) bool {
-	if a.shape.solid.Kind == convex.Sphere || b.shape.solid.Kind == convex.Sphere {
-		return false // the point of a rolling sphere is not fixed to it, and is cheap to find
-	}
-	drift := pos.Sub(c.pos).Len() + 2*vec.Sqrt(turn.Sub(c.turn).Len2())*b.shape.solid.Radius
-	return drift+motion < recycleDrift*b.shape.scale
+// drift returns at least how far any point of B has moved against A since the points were found.
+func (c *contact) drift(pos vec.V, turn vec.Quat, radius float32) float32 {
+	return pos.Sub(c.pos).Len() + 2*vec.Sqrt(turn.Sub(c.turn).Len2())*radius
 }
 
 // inherit hands each old point's impulse to the nearest new point.
 func (c *contact) inherit(old *contact) {
-	c.touched = old.touched
+	c.touched, c.loaded = old.touched, old.loaded
 	if c.normal.Dot(old.normal) < 0.9 {
 		return
 	}
@@ -108,5 +115,13 @@ func (c *contact) inherit(old *contact) {
 			}
 		}
 		c.points[nearest].impulse += from.impulse
+	}
+}
+
+// forget drops the impulses.
+func (c *contact) forget() {
+	c.friction, c.twist = vec.V{}, 0
+	for i := range c.points {
+		c.points[i].impulse = 0
 	}
 }

@@ -32,8 +32,8 @@ type batch struct {
 // pair is the little that the single-threaded parts of a step need to know about a contact.
 type pair struct {
 	a, b   int32 // ranks
-	points uint8
-	static bool // a is
+	group  uint8 // see groupOf
+	static bool  // a is
 }
 
 type link struct {
@@ -109,7 +109,7 @@ func (w *World) collide(thread, lo, hi int) {
 		n := len(out.contacts)
 		resize(&out.contacts, n+1)
 		if c := &out.contacts[n]; c.update(old, a, b, drop, collider) {
-			out.pairs = append(out.pairs, pair{rankA, rankB, c.count, a.static()})
+			out.pairs = append(out.pairs, pair{rankA, rankB, groupOf(c, a.static()), a.static()})
 		} else {
 			out.contacts = out.contacts[:n]
 		}

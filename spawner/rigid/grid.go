@@ -3,6 +3,8 @@ package rigid
 import (
 	"math"
 	"math/bits"
+
+	"github.com/respawn/respawn/spawner/rigid/internal/vec"
 )
 
 // grid finds the bodies whose bounds overlap. It cuts space into tubes that run along x and lists
@@ -35,8 +37,10 @@ type entry struct {
 // sideShift gives n bodies about n tubes.
 func sideShift(n int) int { return bits.Len(uint(n)) / 2 }
 
+// entriesPerBody is the most, on average, that the width of the tubes allows.
+const entriesPerBody = 6
+
 func (g *grid) reserve(n int) {
-	const entriesPerBody = 4 // the most that the choice of width allows
 	reserve(&g.spans, n)
 	reserve(&g.ends, 1<<(2*sideShift(n)))
 	reserve(&g.entries, entriesPerBody*n)
@@ -114,20 +118,19 @@ func (g *grid) appendNeighbours(found []int32, rank int32) []int32 {
 			tube, at := g.tube(s.y+y, s.z+z), places[y*s.nz+z]
 			lo, hi := g.entries[at].lo, g.entries[at].hi
 			later := g.entries[at+1 : g.ends[tube]]
-			for i := range later {
-				e := &later[i]
-				if e.lo.X > hi.X {
-					break
-				}
+			first, n := len(found), len(found)
+			resize(&found, n+len(later))
+			for i := 0; i < len(later) && later[i].lo.X <= hi.X; i++ {
 				// One sign bit stands for four comparisons that no processor could predict.
-				apart := math.Float32bits(hi.Y-e.lo.Y) | math.Float32bits(e.hi.Y-lo.Y) |
-					math.Float32bits(hi.Z-e.lo.Z) | math.Float32bits(e.hi.Z-lo.Z)
-				if int32(apart) < 0 {
-					continue
-				}
-				// Two bodies may share several tubes. They meet in the one where their overlap begins.
-				if t := &g.spans[e.rank]; tube == g.tube(s.y+max(t.y-s.y, 0), s.z+max(t.z-s.z, 0)) {
-					found = append(found, e.rank)
+				e := &later[i]
+				found[n] = e.rank
+				n += 1 ^ (vec.Negative(hi.Y-e.lo.Y) | vec.Negative(e.hi.Y-lo.Y) | vec.Negative(hi.Z-e.lo.Z) | vec.Negative(e.hi.Z-lo.Z))
+			}
+			// Two bodies may share several tubes. They meet in the one where their overlap begins.
+			found = found[:first]
+			for _, other := range found[first:n] {
+				if t := &g.spans[other]; tube == g.tube(s.y+max(t.y-s.y, 0), s.z+max(t.z-s.z, 0)) {
+					found = append(found, other)
 				}
 			}
 		}

@@ -2,6 +2,7 @@ package rigid_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/g3n/engine/math32"
@@ -72,4 +73,74 @@ func ring(n int, radius, y float32) (points []math32.Vector3) {
 
 func cylinder(sides int, radius, height float32) []math32.Vector3 {
 	return append(ring(sides, radius, -height/2), ring(sides, radius, height/2)...)
+}
+
+// blob returns points on an ellipsoid with the given radii.
+func blob(rng *rand.Rand, n int, radii math32.Vector3) []math32.Vector3 {
+	points := make([]math32.Vector3, n)
+	for i := range points {
+		points[i] = direction(rng)
+		points[i].Multiply(&radii)
+	}
+	return points
+}
+
+func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 1)) }
+
+func direction(rng *rand.Rand) math32.Vector3 {
+	d := v(float32(rng.NormFloat64()), float32(rng.NormFloat64()), float32(rng.NormFloat64()))
+	return *d.Normalize()
+}
+
+func scaled(a math32.Vector3, s float32) math32.Vector3 { return *a.MultiplyScalar(s) }
+
+func sum(a, b math32.Vector3) math32.Vector3 { return *a.Add(&b) }
+
+func rotation(axis math32.Vector3, angle float32) (q math32.Quaternion) {
+	return *q.SetFromAxisAngle(&axis, angle)
+}
+
+func anyRotation(rng *rand.Rand) math32.Quaternion { return rotation(direction(rng), 6*rng.Float32()) }
+
+// placed returns where a point of the model is.
+func placed(s rigid.State, p math32.Vector3) math32.Vector3 {
+	return *p.ApplyQuaternion(&s.Rotation).Add(&s.Position)
+}
+
+// at describes a body at rest, with the ground's friction.
+func at(shape *rigid.Shape, x, y, z float32) rigid.Body {
+	return rigid.Body{Shape: shape, Friction: 0.6, State: rigid.State{Position: v(x, y, z)}}
+}
+
+func obstacle(shape *rigid.Shape, x, y, z float32) rigid.Body {
+	b := at(shape, x, y, z)
+	b.Static = true
+	return b
+}
+
+// space returns a world with no gravity and no ground.
+func space(tb testing.TB) *rigid.World {
+	return newWorld(tb, rigid.Options{Gravity: &math32.Vector3{}, NoGround: true})
+}
+
+func earth(tb testing.TB) *rigid.World { return newWorld(tb, rigid.Options{}) }
+
+func run(w *rigid.World, steps int) {
+	for range steps {
+		w.Step()
+	}
+}
+
+func near(tb testing.TB, what string, got, want, tolerance float32) {
+	tb.Helper()
+	if !(math32.Abs(got-want) <= tolerance) {
+		tb.Errorf("%s = %v, want %v ± %v", what, got, want, tolerance)
+	}
+}
+
+func nearVector(tb testing.TB, what string, got, want math32.Vector3, tolerance float32) {
+	tb.Helper()
+	if !(got.DistanceTo(&want) <= tolerance) {
+		tb.Errorf("%s = %v, want %v ± %v", what, got, want, tolerance)
+	}
 }

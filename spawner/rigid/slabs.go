@@ -20,15 +20,18 @@ type slabs struct {
 // slab is where a slab begins, in the roster and in slabs.order.
 type slab struct{ rank, contact int32 }
 
-// Within a slab, contacts with equally many points go together, which makes the solver's branches
-// predictable. Those with static bodies come last and so have the last word.
-const groups = 2 * convex.MaxPoints
+// Within a slab, contacts go in groups that take the same branches in the solver: first those that
+// bear no load, and last those with static bodies, which so have the last word.
+const groups = 3 * convex.MaxPoints
 
-func (p *pair) group() int32 {
-	if p.static {
-		return convex.MaxPoints + int32(p.points) - 1
+func groupOf(c *contact, static bool) uint8 {
+	switch {
+	case static:
+		return 2*convex.MaxPoints + c.count - 1
+	case c.loaded:
+		return convex.MaxPoints + c.count - 1
 	}
-	return int32(p.points) - 1
+	return c.count - 1
 }
 
 // left returns the lower rank of the bodies that can move.
@@ -73,7 +76,7 @@ func (s *slabs) cut(links []link, isles *islands) {
 	clear(s.counts)
 	for i := range links {
 		if l := &links[i]; isles.moves(l.b) {
-			s.counts[s.of[l.left()]*groups+l.group()]++
+			s.counts[s.of[l.left()]*groups+int32(l.group)]++
 		}
 	}
 	resize(&s.order, int(startsFromCounts(s.counts)))
@@ -82,7 +85,7 @@ func (s *slabs) cut(links []link, isles *islands) {
 	}
 	for i := range links {
 		if l := &links[i]; isles.moves(l.b) {
-			at := &s.counts[s.of[l.left()]*groups+l.group()]
+			at := &s.counts[s.of[l.left()]*groups+int32(l.group)]
 			s.order[*at] = int32(i)
 			*at++
 		}

@@ -8,7 +8,7 @@ import (
 
 // A contact is a spring and damper of this frequency and damping ratio, whatever the masses.
 const (
-	contactHertz   = 30
+	contactHertz   = 45
 	contactDamping = 10
 
 	omega      = 2 * math.Pi * contactHertz
@@ -16,8 +16,12 @@ const (
 	softness   = 1 / (1 + subDt*omega*(2*contactDamping+subDt*omega)) // the share of its impulse that a spring gives up
 )
 
+// One round of a contact's points leaves a hard hit lopsided. They go round again while that changes
+// their speed by more than settledSpeed, which a resting contact never does.
+const impactRounds, settledSpeed = 4, 0.5
+
 const (
-	partingSpeed = 3 // m/s at most, for overlapping bodies of a metre or more; less for smaller ones
+	partingSpeed = 1 // m/s at most, for overlapping bodies of 1 m; like a fall, it goes with the root of size
 	bounceSpeed  = 1 // m/s, under which nothing bounces
 )
 
@@ -29,6 +33,8 @@ type solver struct {
 
 // screw is a velocity or a small displacement.
 type screw struct{ linear, angular vec.V }
+
+func (s *screw) finite() bool { return s.linear.Len2()+s.angular.Len2() <= math.MaxFloat32 }
 
 type motion struct {
 	velocity   screw
@@ -75,55 +81,80 @@ func (s *solver) advance(lo, hi int32) {
 
 // push solves the points of each contact as springs.
 func (s *solver) push(lo, hi int32) {
-	constraints := s.constraints[lo:hi]
-	for i := range constraints {
-		c := &constraints[i]
-		a, b := &s.motions[c.a], &s.motions[c.b]
-		speed := c.opening(&a.velocity, &b.velocity)
-		var load vec.V
-		for k := range c.points[:c.count] {
-			p := &c.points[k]
-			change := p.settle((p.impulse - p.mass*(p.of(speed)+p.bias)) * p.firmness)
-			speed, load = speed.AddScaled(p.response, change), p.add(load, change)
-		}
-		c.apply(a, b, c.normal.Scale(load.X), c.s.Scale(load.Y).AddScaled(c.t, load.Z))
+	for i := lo; i < hi; i++ {
+		c := &s.constraints[i]
+		c.push(&s.motions[c.a], &s.motions[c.b])
 	}
 }
 
 // relax measures the gaps anew, solves the points as rigid stops, and then solves friction.
 func (s *solver) relax(lo, hi int32) {
-	constraints := s.constraints[lo:hi]
-	for i := range constraints {
-		c := &constraints[i]
-		a, b := &s.motions[c.a], &s.motions[c.b]
-		opened := c.opening(&a.shift, &b.shift)
-		v, w := c.relative(&a.velocity, &b.velocity)
-		speed := vec.V{X: v.Dot(c.normal), Y: w.Dot(c.s), Z: w.Dot(c.t)}
-		slip := vec.V{X: v.Dot(c.s), Y: v.Dot(c.t), Z: w.Dot(c.normal)}
-
-		var load vec.V
-		var pressure, leverage float32
-		for k := range c.points[:c.count] {
-			p := &c.points[k]
-			closing := p.setGap(p.gap+p.of(opened), c.partingSpeed)
-			change := p.settle(p.impulse - p.mass*(p.of(speed)+closing))
-			speed, load = speed.AddScaled(p.response, change), p.add(load, change)
-			p.total += p.impulse
-			pressure += p.impulse
-			leverage += p.impulse * p.radius
-		}
-
-		// Friction acts once for the whole contact: two ways along the surface, and about the normal.
-		slip = slip.Add(c.coupling.Dots(load))
-		rub := c.rub.Sub(c.rubMass.Mul(slip))
-		if length2, limit := rub.X*rub.X+rub.Y*rub.Y, c.friction*pressure; length2 > limit*limit {
-			scale := limit / vec.Sqrt(length2)
-			rub.X, rub.Y = rub.X*scale, rub.Y*scale
-		}
-		limit := c.friction * leverage
-		rub.Z = vec.Sign(rub.Z) * (limit - vec.Positive(limit-vec.Abs(rub.Z)))
-		change := rub.Sub(c.rub)
-		c.rub = rub
-		c.applyLocal(a, b, load, change)
+	for i := lo; i < hi; i++ {
+		c := &s.constraints[i]
+		c.measure(&s.motions[c.a].shift, &s.motions[c.b].shift)
 	}
+	for i := lo; i < hi; i++ {
+		c := &s.constraints[i]
+		c.relax(&s.motions[c.a], &s.motions[c.b])
+	}
+}
+
+func (c *constraint) push(a, b *motion) {
+	speed := c.opening(&a.velocity, &b.velocity)
+	var load vec.V
+	for i := range c.points[:c.count] {
+		p := &c.points[i]
+		excess := p.springMass*(p.of(speed)+p.bias) + p.softness*p.impulse
+		speed, load = p.ease(excess, speed, load)
+	}
+	if load != (vec.V{}) {
+		c.apply(a, b, c.normal.Scale(load.X), c.s.Scale(load.Y).AddScaled(c.t, load.Z))
+	}
+}
+
+func (c *constraint) measure(a, b *screw) {
+	opened := c.opening(a, b)
+	for i := range c.points[:c.count] {
+		p := &c.points[i]
+		p.setGap(p.gap+p.of(opened), c.partingSpeed)
+	}
+}
+
+func (c *constraint) relax(a, b *motion) {
+	v, w := c.relative(&a.velocity, &b.velocity)
+	speed := vec.V{X: v.Dot(c.normal), Y: w.Dot(c.s), Z: w.Dot(c.t)}
+	slip := vec.V{X: v.Dot(c.s), Y: v.Dot(c.t), Z: w.Dot(c.normal)}
+	var load vec.V
+	for range impactRounds {
+		before := speed
+		for i := range c.points[:c.count] {
+			p := &c.points[i]
+			speed, load = p.ease(p.mass*(p.of(speed)+p.closing), speed, load)
+		}
+		if c.count == 1 || speed.Sub(before).Len2() < settledSpeed*settledSpeed {
+			break
+		}
+	}
+	var pressure, leverage float32
+	for i := range c.points[:c.count] {
+		p := &c.points[i]
+		p.total += p.impulse
+		pressure += p.impulse
+		leverage += p.impulse * p.radius
+	}
+	if pressure == 0 && load.X == 0 && c.rub == (vec.V{}) {
+		return
+	}
+
+	// Friction acts once for the whole contact: two ways along the surface, and about the normal.
+	slip = slip.Add(c.coupling.Dots(load))
+	s := c.rub.X - (c.rubSS*slip.X + c.rubST*slip.Y)
+	t := c.rub.Y - (c.rubST*slip.X + c.rubTT*slip.Y)
+	grip := min(c.friction*pressure/vec.Sqrt(s*s+t*t+1e-30), 1)
+	change := vec.V{X: s*grip - c.rub.X, Y: t*grip - c.rub.Y}
+	twist, limit := c.rub.Z-c.twistMass*(slip.Z+c.twistS*change.X+c.twistT*change.Y), c.friction*leverage
+	twist = max(min(twist, limit), -limit)
+	change.Z = twist - c.rub.Z
+	c.rub = vec.V{X: s * grip, Y: t * grip, Z: twist}
+	c.applyLocal(a, b, load, change)
 }

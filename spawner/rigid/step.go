@@ -136,17 +136,30 @@ func (w *World) prepare(lo, hi int32) {
 	}
 }
 
-// conclude keeps the impulses for the next step, lets bodies bounce, and marks first touches.
+// conclude lets bodies bounce, keeps the impulses for the next step, and marks first touches.
 func (w *World) conclude(lo, hi int32) {
 	for i := lo; i < hi; i++ {
 		l, c := &w.contacts.now.links[w.slabs.order[i]], &w.solver.constraints[i]
+		a, b := w.roster.bodies[l.a], w.roster.bodies[l.b]
 		if c.restitution > 0 {
-			c.bounce(w.roster.bodies[l.a], w.roster.bodies[l.b], &w.solver.motions[c.a], &w.solver.motions[c.b])
+			c.bounce(a, b, &w.solver.motions[c.a], &w.solver.motions[c.b])
 		}
-		c.save(l.contact)
-		if c.began && w.events.callback != nil {
-			c.impact = -c.approach(w.roster.bodies[l.a], w.roster.bodies[l.b]).X
+		if l.static && l.a != groundRank {
+			keepOut(a, b, &w.solver.motions[c.b].shift.linear)
 		}
+		if c.save(l.contact); c.began {
+			c.impact = -c.approach(a, b).X
+		}
+	}
+}
+
+// keepOut cuts short a shift that would take a body's centre into an obstacle. Contacts alone can let
+// that happen to a thin body that an impact sets spinning.
+func keepOut(obstacle, b *body, shift *vec.V) {
+	from := b.pos.Sub(obstacle.pos)
+	normal, depth := obstacle.shape.solid.Entry(obstacle.axes.Dots(from), obstacle.axes.Dots(from.Add(*shift)))
+	if depth > 0 {
+		*shift = shift.AddScaled(obstacle.axes.Mul(normal), depth+b.shape.solid.Depth/2)
 	}
 }
 
@@ -161,9 +174,13 @@ func (w *World) finish(lo, hi int32) {
 			b.rest, b.velocity, b.spin = sleepSteps, vec.V{}, vec.V{}
 			continue
 		}
+		// Masses and sizes many powers of ten apart can be too much for float32. Such a body stops.
+		if !m.velocity.finite() || !m.shift.finite() {
+			m.velocity, m.shift = screw{}, screw{}
+		}
 		// However hard a body is pressed down, its centre stays above the ground.
 		floor := min(b.pos.Y, b.shape.solid.Depth/2)
-		if b.pos = b.pos.Add(m.shift.linear); w.ground != nil && b.pos.Y < floor {
+		if b.pos = b.pos.Add(m.shift.linear.Limit(2 * maxSpeed * dt)); w.ground != nil && b.pos.Y < floor {
 			b.pos.Y = floor
 		}
 		turned := m.shift.angular.Limit(maxSpin * dt)

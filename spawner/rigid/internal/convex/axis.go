@@ -18,8 +18,8 @@ type Collider struct {
 	gap    float32
 
 	difference polytope
-	polygons   [3][2 * maxVertices]vec.V
-	points     [2 * maxVertices]Point
+	polygons   [3][3 * maxVertices]vec.V
+	points     [3 * maxVertices]Point
 }
 
 // NewCollider returns a collider that never allocates.
@@ -60,8 +60,8 @@ func (s *Shape) toward(p vec.V) (normal vec.V, distance float32) {
 	}
 	distance = -math.MaxFloat32
 	for i := range s.faces {
-		if f := &s.faces[i]; f.normal.Dot(p)-f.offset > distance {
-			normal, distance = f.normal, f.normal.Dot(p)-f.offset
+		if f := &s.faces[i]; f.height(p) > distance {
+			normal, distance = f.normal, f.height(p)
 		}
 	}
 	if distance <= 0 {
@@ -71,7 +71,7 @@ func (s *Shape) toward(p vec.V) (normal vec.V, distance float32) {
 	offset := vec.Splat(1e18)
 	for i := range s.faces {
 		f := &s.faces[i]
-		height := f.normal.Dot(p) - f.offset
+		height := f.height(p)
 		if height <= 0 {
 			continue
 		}
@@ -97,54 +97,48 @@ func (s *Shape) toward(p vec.V) (normal vec.V, distance float32) {
 // products of their edges.
 func (c *Collider) separateBoxes(limit float32) (normal vec.V, gap float32) {
 	ha, hb, rot := c.a.half, c.b.half, &c.rot
-	abs := vec.Mat{rot[0].Abs(), rot[1].Abs(), rot[2].Abs()}
-
-	axis, gap := greatest(c.pos.Abs().Sub(ha).Sub(abs.Mul(hb)))
-	if gap > limit {
+	var abs vec.Mat
+	abs[0], abs[1], abs[2] = rot[0].Abs(), rot[1].Abs(), rot[2].Abs()
+	gapsA := c.pos.Abs().Sub(ha).Sub(abs.Mul(hb))
+	gapsB := rot.Dots(c.pos).Abs().Sub(hb).Sub(abs.Dots(ha))
+	gapA, gapB := gapsA.Greatest(), gapsB.Greatest()
+	if gap = max(gapA, gapB); gap > limit {
 		return normal, gap
 	}
-	normal = vec.Axis(axis)
-	axis, gapB := greatest(rot.Dots(c.pos).Abs().Sub(hb).Sub(abs.Dots(ha)))
-	if gapB > limit {
-		return normal, gapB
-	}
-	// A later axis has to win clearly, so that rounding does not flip a resting contact between two.
-	clearly := 2e-3 * c.b.Depth
-	if gapB > gap+clearly {
-		normal, gap = rot[axis], gapB
-	}
-	toBeat := gap + clearly
-	// Each round crosses one edge of B with all three of A.
-	widths := [3]vec.V{
-		abs[2].Scale(hb.Y).AddScaled(abs[1], hb.Z),
-		abs[0].Scale(hb.Z).AddScaled(abs[2], hb.X),
-		abs[1].Scale(hb.X).AddScaled(abs[0], hb.Y),
-	}
+
+	// Each round crosses one edge of B with all three of A. Parallel edges give no axis.
+	var edgeGaps vec.Mat
+	edgeGaps[0] = abs[2].Scale(hb.Y).AddScaled(abs[1], hb.Z)
+	edgeGaps[1] = abs[0].Scale(hb.Z).AddScaled(abs[2], hb.X)
+	edgeGaps[2] = abs[1].Scale(hb.X).AddScaled(abs[0], hb.Y)
+	var best [3]float32
 	for j := range rot {
-		edge, e := rot[j], abs[j]
+		e := abs[j]
 		widthA := vec.V{X: ha.Y*e.Z + ha.Z*e.Y, Y: ha.Z*e.X + ha.X*e.Z, Z: ha.X*e.Y + ha.Y*e.X}
-		gaps := edge.Cross(c.pos).Abs().Sub(widthA).Sub(widths[j]).Array()
-		for i, length2 := range vec.Splat(1).Sub(e.Mul(e)).Array() {
-			const parallel = 1e-3
-			if length := vec.Sqrt(vec.Positive(length2)); gaps[i] > toBeat*length && length2 > parallel {
-				normal, gap = vec.Axis(i).Cross(edge).Unit(), gaps[i]/length
-				toBeat = gap
-			}
-		}
+		gaps := rot[j].Cross(c.pos).Abs().Sub(widthA).Sub(edgeGaps[j]).Sub(vec.Splat(1e-5 * c.a.Radius))
+		x, y, z := e.X*e.X+1e-20, e.Y*e.Y+1e-20, e.Z*e.Z+1e-20
+		edgeGaps[j] = gaps.Div(vec.V{X: vec.Sqrt(y + z), Y: vec.Sqrt(x + z), Z: vec.Sqrt(x + y)})
+		best[j] = edgeGaps[j].Greatest()
+	}
+	byEdge := vec.V{X: best[0], Y: best[1], Z: best[2]}
+
+	// A later axis has to win clearly, so that rounding does not flip a resting contact between two.
+	switch clearly := 2e-3 * c.b.Depth; {
+	case byEdge.Greatest() > gap+clearly:
+		j := longest(byEdge)
+		normal, gap = vec.Axis(longest(edgeGaps[j])).Cross(rot[j]).Unit(), best[j]
+	case gapB > gapA+clearly:
+		normal = rot[longest(gapsB)]
+	default:
+		normal, gap = vec.Axis(longest(gapsA)), gapA
 	}
 	return normal.Scale(vec.Sign(normal.Dot(c.pos))), gap
 }
 
-// greatest returns the index and value of the greatest component.
-func greatest(v vec.V) (axis int, value float32) {
-	value = v.X
-	if v.Y > value {
-		axis, value = 1, v.Y
-	}
-	if v.Z > value {
-		axis, value = 2, v.Z
-	}
-	return axis, value
+// longest returns the index of the greatest component.
+func longest(v vec.V) int {
+	z := vec.Negative(v.X-v.Z) & vec.Negative(v.Y-v.Z)
+	return 2*z + vec.Negative(v.X-v.Y)&^z
 }
 
 // separateHulls expands a polytope inside the Minkowski difference A - B, always at the face
@@ -175,6 +169,7 @@ func (c *Collider) separateHulls(limit float32) (normal vec.V, gap float32) {
 	return normal, gap
 }
 
-func (c *Collider) farthestOfB(dir vec.V) vec.V {
-	return c.pos.Add(c.rot.Mul(farthest(c.b.verts, c.rot.Dots(dir))))
-}
+func (c *Collider) farthestOfB(dir vec.V) vec.V { return c.fromB(farthest(c.b.verts, c.rot.Dots(dir))) }
+
+// fromB takes a point from B's frame to A's.
+func (c *Collider) fromB(p vec.V) vec.V { return c.rot.Mul(p).Add(c.pos) }

@@ -1,6 +1,7 @@
 package convex
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/respawn/respawn/spawner/rigid/internal/vec"
@@ -8,9 +9,9 @@ import (
 
 // Tolerances of a fit, as shares of a half extent.
 const (
-	hullSlack = 0.03 // how far a point may stick out of the hull
-	boxSlack  = 0.03 // how far a box's corner may be from the nearest point
-	thinnest  = 0.01 // a flatter model is thickened to this
+	hullSlack = 0.035 // how far a point may stick out of the hull
+	boxSlack  = 0.03  // how far a box's corner may be from the nearest point
+	thinnest  = 0.01  // a flatter model is thickened to this
 	// A sphere stands for a hull whose faces reach roundEnough of the way out to its corners. It
 	// sticks out of those faces by at most sphereSlack.
 	roundEnough, sphereSlack = 0.92, 0.05
@@ -24,7 +25,7 @@ func Fit(points []vec.V) *Shape {
 		return upright.shape()
 	}
 	frame := enclose(points, longAxes(points))
-	if thin := frame.thinAxes(); thin.Dot(thin) == 2 { // a needle
+	if frame.thinAxes().Len2() == 2 { // a needle
 		return frame.shape()
 	}
 	hull := newHull(frame, wrap(frame.normalised(points)))
@@ -113,15 +114,16 @@ func (c *crate) normalised(points []vec.V) []vec.V {
 
 // fits reports whether every corner of the crate has a point close to it.
 func (c *crate) fits(points []vec.V) bool {
-	corners := c.shape().verts
-	slack := boxSlack * c.half.Greatest()
+	var found uint8 // a bit for each corner
+	thin := c.thinAxes()
 	for _, p := range points {
-		p = c.axes.Dots(p.Sub(c.centre))
-		if p.Abs().Sub(c.half).Len2() <= slack*slack {
-			corners = slices.DeleteFunc(corners, func(corner vec.V) bool { return corner.Sub(p).Len() <= slack })
+		// A point of a flat model stands for the corners on both sides of it.
+		if p = c.unit(p); p.Abs().Max(thin).Least() >= 1-boxSlack {
+			p = p.Sub(p.Mul(thin)).Add(thin)
+			found |= 1 << (vec.Negative(p.X) | vec.Negative(p.Y)<<1 | vec.Negative(p.Z)<<2)
 		}
 	}
-	return len(corners) == 0
+	return bits.OnesCount8(found) == 8>>int(thin.Len2())
 }
 
 func (c *crate) shape() *Shape {

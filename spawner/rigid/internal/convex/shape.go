@@ -40,6 +40,9 @@ type face struct {
 	loop   []uint8 // indices of vertices, anticlockwise from outside
 }
 
+// height returns how far p lies above the face's plane.
+func (f *face) height(p vec.V) float32 { return f.normal.Dot(p) - f.offset }
+
 // NewBox returns the box with the given half extents.
 func NewBox(half vec.V) *Shape {
 	sq := half.Mul(half)
@@ -98,4 +101,25 @@ func farthest(points []vec.V, dir vec.V) vec.V {
 		}
 	}
 	return points[best]
+}
+
+// Entry returns the face through which a straight path enters the shape, and how far the path's end
+// lies behind that face. The depth is 0 if the path starts inside or misses, and for a sphere.
+func (s *Shape) Entry(from, to vec.V) (normal vec.V, depth float32) {
+	enter, leave := float32(0), float32(1)
+	for _, f := range s.faces {
+		before, after := f.height(from), f.height(to)
+		switch when := before / (before - after); {
+		case before > 0 && after > 0:
+			return normal, 0
+		case before > 0 && when > enter:
+			enter, normal, depth = when, f.normal, -after
+		case after > 0:
+			leave = min(leave, when)
+		}
+	}
+	if enter > leave {
+		return normal, 0
+	}
+	return normal, depth
 }

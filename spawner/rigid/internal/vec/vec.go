@@ -8,11 +8,7 @@ import "math"
 type V struct{ X, Y, Z float32 }
 
 // Axis returns the unit vector along axis 0, 1 or 2.
-func Axis(i int) V {
-	var a [3]float32
-	a[i] = 1
-	return V{a[0], a[1], a[2]}
-}
+func Axis(i int) V { return V{float32((i - 1) >> 1 & 1), float32(i & 1), float32(i >> 1)} }
 
 // Splat returns the vector whose components are all s.
 func Splat(s float32) V { return V{s, s, s} }
@@ -82,7 +78,7 @@ func (a V) Max(b V) V { return V{max(a.X, b.X), max(a.Y, b.Y), max(a.Z, b.Z)} }
 func (a V) Least() float32 { return min(a.X, a.Y, a.Z) }
 
 // Greatest returns the greatest component.
-func (a V) Greatest() float32 { return max(a.X, a.Y, a.Z) }
+func (a V) Greatest() float32 { return -min(-a.X, -a.Y, -a.Z) }
 
 // Tangents returns unit vectors s and t with s × t = a, for a unit vector a.
 func (a V) Tangents() (s, t V) {
@@ -106,8 +102,5 @@ func Sign(x float32) float32 {
 	return math.Float32frombits(math.Float32bits(x)&signBit | one)
 }
 
-// Positive returns max(x, 0), without a branch and without the cost of max's care for NaN.
-func Positive(x float32) float32 {
-	bits := int32(math.Float32bits(x))
-	return math.Float32frombits(uint32(bits &^ (bits >> 31)))
-}
+// Negative returns 1 if the sign bit of x is set, and otherwise 0, for counting without branches.
+func Negative(x float32) int { return int(math.Float32bits(x) >> 31) }
