@@ -35,18 +35,15 @@ type run struct {
 
 func (p *program) play(s *scenefile.Scene) (err error) {
 	r := &run{program: p, models: stage.NewModels()}
+	if r.stage, err = stage.New(s, p.options.stage, r.models); err != nil {
+		return err
+	}
+	defer r.close()
+	p.warn(r.stage.Warnings)
 	if !p.headless {
 		if r.screen, err = openScreen(p.options); err != nil {
 			return err
 		}
-		defer r.screen.close()
-	}
-	if r.stage, err = stage.New(s, p.options.stage, r.models); err != nil {
-		return err
-	}
-	defer func() { r.stage.Close() }()
-	p.warn(r.stage.Warnings)
-	if r.screen != nil {
 		r.screen.overlay.Panel = p.overlay || !p.has("overlay") && (s.Studio || !p.measuring())
 		r.screen.overlay.Help = r.screen.overlay.Panel && !p.measuring()
 		if err := r.screen.show(r.stage); err != nil {
@@ -85,6 +82,13 @@ func (p *program) play(s *scenefile.Scene) (err error) {
 	return errors.Join(r.print(result), r.save(&cpu))
 }
 
+func (r *run) close() {
+	r.stage.Close() // first, while there is a GL context in which to free its buffers
+	if r.screen != nil {
+		r.screen.close()
+	}
+}
+
 // startTiming may be called again, for a new stage: a summary is of one mode and one scene.
 func (r *run) startTiming(frames int) {
 	r.before = r.stage.Totals()
@@ -94,7 +98,6 @@ func (r *run) startTiming(frames int) {
 // measure runs a set number of frames of one step each, as fast as they go.
 func (r *run) measure() error {
 	if r.screen != nil {
-		r.screen.quitOnEscape()
 		if err := r.screen.prepare(); err != nil {
 			return err
 		}

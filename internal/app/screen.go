@@ -29,6 +29,11 @@ func openScreen(o *options) (_ *screen, err error) {
 		s.window.Close()
 		return nil, err
 	}
+	s.window.SetKeyCallback(func(w *glfw.Window, key glfw.Key, _ int, _ glfw.Action, _ glfw.ModifierKey) {
+		if key == glfw.KeyEscape { // all that a measured run listens to
+			w.SetShouldClose(true)
+		}
+	})
 	return s, nil
 }
 
@@ -36,14 +41,6 @@ func (s *screen) show(st *stage.Stage) error {
 	s.state.Stage = st
 	s.window.SetTitle("respawn: " + st.Scene.Name + ", " + st.Options.Mode.String())
 	return s.view.Show(st)
-}
-
-func (s *screen) quitOnEscape() {
-	s.window.SetKeyCallback(func(w *glfw.Window, key glfw.Key, _ int, _ glfw.Action, _ glfw.ModifierKey) {
-		if key == glfw.KeyEscape {
-			w.SetShouldClose(true)
-		}
-	})
 }
 
 // prepare draws a frame that is not timed, which builds the shaders and uploads the models.

@@ -14,7 +14,7 @@ import (
 	"github.com/respawn/respawn/internal/stage"
 )
 
-const columns = 53 // of text in the panel
+const columns = 56 // of text in the panel
 
 func rgb(hex uint32) color.NRGBA {
 	return color.NRGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 255}

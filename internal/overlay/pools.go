@@ -15,9 +15,9 @@ func (o *Overlay) drawPools(x, y, width int, st *stage.Stage) int {
 	table := [...]struct {
 		title string
 		right int
-	}{{"active", 13}, {"free", 20}, {"total", 27}, {"peak", 34}, {"recyc.", 41}, {"refus.", 48}, {"grown", columns + 1}}
+	}{{"active", 14}, {"free", 21}, {"total", 28}, {"peak", 35}, {"recyc.", 42}, {"refus.", 49}, {"grown", columns}}
 	for _, column := range table {
-		o.say(column.title).putRight(x+min(column.right, columns)*cell.X, y, rgb(dim))
+		o.say(column.title).putRight(x+column.right*cell.X, y, rgb(dim))
 	}
 	y += cell.Y
 
@@ -39,7 +39,7 @@ func (o *Overlay) drawPools(x, y, width int, st *stage.Stage) int {
 			if k >= 5 && n > 0 {
 				ink = rgb(alarm)
 			}
-			o.say("").count(n).putRight(x+min(table[k].right, columns)*cell.X, y, ink)
+			o.say("").count(n).putRight(x+table[k].right*cell.X, y, ink)
 		}
 		y = o.drawSlots(x, y+cell.Y, width/side, mapRows, side, p, s, modeColor(st.Options.Mode)) + o.pad/2
 	}
