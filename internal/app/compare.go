@@ -2,8 +2,122 @@ package app
 
 import (
 	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
 
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/respawn/respawn/internal/compare"
+	"github.com/respawn/respawn/internal/compare/report"
+	"github.com/respawn/respawn/internal/outfile"
 	"github.com/respawn/respawn/internal/scenefile"
 )
 
-func (p *program) compareModes(*scenefile.Scene) error { return errors.ErrUnsupported }
+func (p *program) compareModes(s *scenefile.Scene) error {
+	self, err := os.Executable()
+	if err != nil {
+		return fmt.Errorf("cannot find the program to start its runs: %w", err)
+	}
+	forRuns := maps.Clone(p.given)
+	for _, own := range []string{"compare", "modes", "runs", "frames", "json", "report", "bench", "csv"} {
+		delete(forRuns, own)
+	}
+	bar := progress{out: p.stderr}
+	c, err := compare.Compare(p.ctx, compare.Options{
+		Runner: compare.Child(self), Modes: p.modes, Runs: p.runs, Frames: p.frames,
+		Flags: arguments(forRuns), SweepFlags: p.sweepFlags(s.Pools[0].Model),
+		Traces: p.report != "" || p.csv != "", Screenshot: p.report != "", Progress: bar.show,
+	})
+	bar.clear()
+	if refusal := (*compare.Refusal)(nil); errors.As(err, &refusal) && refusal.Usage {
+		return usageError{err}
+	}
+	if err != nil {
+		return err
+	}
+	p.warn(c.Warnings)
+
+	// The files come first, since a closed pipe on stdout ends the program.
+	for _, output := range []struct {
+		path string
+		fill func(io.Writer) error
+	}{
+		{p.report, func(w io.Writer) error { return report.Write(w, c, p.commandLine()) }},
+		{p.bench, c.WriteBench},
+		{p.csv, c.WriteCSV},
+	} {
+		if output.path != "" {
+			err = errors.Join(err, outfile.Write(output.path, output.fill))
+		}
+	}
+	if p.json {
+		return errors.Join(err, c.WriteJSON(p.stdout))
+	}
+	return errors.Join(err, c.WriteText(p.stdout))
+}
+
+// sweepFlags put the scene's main model, which a scene file may have named, on the fountain.
+func (p *program) sweepFlags(model scenefile.Model) []string {
+	flags := map[string]string{"model-size": fmt.Sprint(model.Size), "z-up": fmt.Sprint(model.ZUp)}
+	if !model.Builtin { // -model cannot name those of the games
+		flags["model"] = model.Name
+	}
+	if p.has("threads") {
+		flags["threads"] = p.given["threads"]
+	}
+	return arguments(flags)
+}
+
+func arguments(flags map[string]string) (args []string) {
+	for _, name := range slices.Sorted(maps.Keys(flags)) {
+		args = append(args, "-"+name+"="+flags[name])
+	}
+	return args
+}
+
+// commandLine returns the command in a form that is safe to paste into a POSIX shell.
+func (p *program) commandLine() string {
+	const harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,/=+:"
+	words := []string{"respawn"}
+	for _, arg := range arguments(p.given) {
+		if strings.Trim(arg, harmless) != "" {
+			name, value, _ := strings.Cut(arg, "=")
+			arg = name + "='" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+		}
+		words = append(words, arg)
+	}
+	return strings.Join(words, " ")
+}
+
+// progress shows a bar for each task of a comparison, if out is a terminal. The bar is drawn only
+// between runs, so that it takes no time from one.
+type progress struct {
+	out  io.Writer
+	task string
+	bar  *progressbar.ProgressBar
+}
+
+func (p *progress) show(task string, done, total int) {
+	if f, isFile := p.out.(*os.File); !isFile || !term.IsTerminal(int(f.Fd())) {
+		return
+	}
+	if task != p.task {
+		p.clear()
+		p.task = task
+		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(p.out), progressbar.OptionSetDescription(task),
+			progressbar.OptionSetWidth(30), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
+	}
+	p.bar.ChangeMax(total)
+	_ = p.bar.Set(done) // a bar that cannot be drawn is no reason to stop
+}
+
+func (p *progress) clear() {
+	if p.bar != nil {
+		_ = p.bar.Finish()
+	}
+}

@@ -1,0 +1,121 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// BreakEvenMs is the saving a frame from which pooling counts as worth its trouble.
+const BreakEvenMs = 1.0
+
+const (
+	sweepBudget = 10 * time.Second
+	sweepFrames = 120 // near the break-even, enough for several collections
+	sweepPasses = 5
+)
+
+// Sweep is the fountain, pooled and unpooled, at rising spawn rates. It runs headless, because the
+// modes draw alike and drawing would only add noise.
+type Sweep struct {
+	Model     string  `json:"model"`
+	N         int     `json:"n"`
+	Reached   bool    `json:"reached"`
+	BreakEven float64 `json:"rate,omitzero"` // spawns a second
+	Points    []Point `json:"points"`
+}
+
+// Point is one rate of a sweep. Its times are of the mean frame, as medians over the runs.
+type Point struct {
+	Rate       float64 `json:"rate"`
+	Runs       int     `json:"runs"`
+	MsPooled   float64 `json:"ms_pooled"`
+	MsUnpooled float64 `json:"ms_unpooled"`
+	MsSaved    float64 `json:"ms_saved"` // between runs that followed each other
+	MsSavedMin float64 `json:"ms_saved_min"`
+	MsSavedMax float64 `json:"ms_saved_max"`
+}
+
+type rung struct {
+	rate                    float64
+	pooled, unpooled, saved []float64
+}
+
+// sweep climbs the rates as often as time allows, and at least once.
+func (s *schedule) sweep() (*Sweep, error) {
+	// The last replaces nearly all of the fountain's 10,000 objects in every frame.
+	ladder := []rung{{rate: 8e3}, {rate: 32e3}, {rate: 64e3}, {rate: 128e3}, {rate: 256e3}, {rate: 512e3}}
+	deadline := min(s.spent+sweepBudget, totalBudget)
+	passes := min(cmp.Or(s.Runs, sweepPasses), sweepPasses)
+	sweep := new(Sweep)
+	for pass := range passes {
+		start := s.spent
+		for k := range ladder {
+			// Late, as with a model that is slow to load: the saving is nearly linear, so two ends will do.
+			if s.spent > deadline && k > 0 && k < len(ladder)-1 && pass == 0 {
+				continue
+			}
+			if err := s.climb(sweep, &ladder[k], pass, pass*len(ladder)+k, passes*len(ladder)); err != nil {
+				return nil, err
+			}
+			if median(ladder[k].saved) > 2*BreakEvenMs && k > 0 && median(ladder[k-1].saved) > BreakEvenMs/2 {
+				break // well past it; the rung below shows that this is no stray slow run
+			}
+		}
+		if lasted := s.spent - start; s.spent+lasted > deadline {
+			break
+		}
+	}
+	for _, r := range ladder {
+		if len(r.saved) > 0 {
+			sweep.Points = append(sweep.Points, Point{
+				r.rate, len(r.saved), median(r.pooled), median(r.unpooled), median(r.saved), slices.Min(r.saved), slices.Max(r.saved),
+			})
+		}
+	}
+	sweep.findBreakEven()
+	return sweep, nil
+}
+
+// climb adds a run of each mode to a rung. They take turns to go first.
+func (s *schedule) climb(sweep *Sweep, r *rung, pass, done, total int) error {
+	flags := slices.Concat(s.SweepFlags, []string{"-headless", "-scene=fountain", "-rate=" + strconv.Itoa(int(r.rate))})
+	var ms [2]float64
+	for turn := range ms {
+		k := (pass + turn) % 2
+		run, err := s.run(Job{Mode: [...]string{pooled, unpooled}[k], Frames: sweepFrames, Flags: flags}, "break-even", done, total)
+		if err != nil {
+			return err
+		}
+		ms[k], sweep.Model, sweep.N = run.MsMean, run.Model, run.N
+	}
+	r.pooled, r.unpooled, r.saved = append(r.pooled, ms[0]), append(r.unpooled, ms[1]), append(r.saved, ms[1]-ms[0])
+	return nil
+}
+
+// findBreakEven interpolates where the saving rises above BreakEvenMs for good.
+func (s *Sweep) findBreakEven() {
+	var below Point // nothing is saved where nothing spawns
+	for _, p := range s.Points {
+		switch {
+		case p.MsSaved <= BreakEvenMs:
+			below, s.Reached, s.BreakEven = p, false, 0
+		case !s.Reached:
+			rate := below.Rate + (p.Rate-below.Rate)*(BreakEvenMs-below.MsSaved)/(p.MsSaved-below.MsSaved)
+			unit := math.Pow(10, math.Floor(math.Log10(rate))-1) // two digits are all that the noise allows
+			s.Reached, s.BreakEven = true, math.Round(rate/unit)*unit
+		}
+	}
+}
+
+func (s *Sweep) String() string {
+	where := fmt.Sprintf("(fountain, %s × %s)", Number(s.N), plain(s.Model))
+	if s.Reached {
+		return fmt.Sprintf("Pooling saves over %v ms a frame from about %s spawns a second %s.", BreakEvenMs, Number(s.BreakEven), where)
+	}
+	top := s.Points[len(s.Points)-1]
+	return fmt.Sprintf("Not reached: at %s spawns a second pooling saves %s ms a frame, short of %v ms %s.", Number(top.Rate), Number(top.MsSaved), BreakEvenMs, where)
+}
