@@ -49,6 +49,9 @@ func New(threads int) *Team {
 	for i := range t.workers {
 		t.workers[i].alarm = make(chan struct{}, 1)
 	}
+	if threads > 1 {
+		stockWaitRecords()
+	}
 	for i := 1; i < threads; i++ {
 		t.helpers.Go(func() { t.help(i) })
 	}

@@ -5,13 +5,14 @@ import (
 	"github.com/respawn/respawn/spawner/rigid/internal/vec"
 )
 
-// Both are shares of the smaller body's scale.
 const (
-	// contactMargin is the gap within which two still bodies have a contact. Moving ones add what
-	// they can close in a step, so the solver stops them as they arrive and nothing tunnels.
+	// contactMargin is the gap within which two still bodies have a contact, as a share of the smaller
+	// one's scale. Moving ones add what they can close in a step, so the solver stops them as they
+	// arrive and nothing tunnels.
 	contactMargin = 0.02
-	// recycleDrift is how far two bodies may shift against each other before their points are found anew.
-	recycleDrift = 0.05
+	// recycleDepth is how deep a corner may sink unnoticed while points are reused, as a share of the
+	// way to the body's centre.
+	recycleDepth = 0.06
 )
 
 // contact is where a body B touches a body A, or is about to. A is the static one, or else the larger.
@@ -25,6 +26,7 @@ type contact struct {
 	points [convex.MaxPoints]contactPoint
 	count  uint8
 
+	deep    bool // they overlap by more than any collision causes
 	touched bool // the bodies have pushed each other
 	loaded  bool // they did so as the last step ended
 
@@ -77,13 +79,14 @@ func (c *contact) update(old *contact, a, b *body, drop float32, collider *conve
 	}
 	*c = contact{}
 	c.pos, c.turn, c.normal, c.count = pos, turn, normal, uint8(len(points))
+	c.deep = gap < -b.shape.solid.Depth/4
 	switch {
 	case a.shape.solid.Kind == convex.Sphere || b.shape.solid.Kind == convex.Sphere:
 		// The point of a rolling sphere is not fixed to it, and is cheap to find.
 	case partial: // a point that was left out may soon be the one that counts
-		c.leeway = recycleDrift * b.shape.solid.Depth / 10
+		c.leeway = recycleDepth * b.shape.solid.Depth / 10
 	default:
-		c.leeway = recycleDrift * b.shape.scale
+		c.leeway = b.margin() + recycleDepth*b.shape.solid.Depth
 	}
 	for i, p := range points {
 		c.points[i].onB = b.axes.Dots(a.axes.Mul(p.At.Sub(pos)))

@@ -2,6 +2,9 @@ package rigid
 
 import "github.com/respawn/respawn/spawner/rigid/internal/vec"
 
+// MaxBodies is the most bodies that one world holds.
+const MaxBodies = 2_000_000
+
 // Input is held to ranges in which no float32 of the solver overflows.
 const (
 	minLength, maxLength = 1e-4, 1e4 // m, of a half extent

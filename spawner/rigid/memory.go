@@ -3,7 +3,7 @@ package rigid
 // Room for contacts. A heap has 2 to 3 a body. A small world gets more for each, as a few bodies
 // that overlap are a large part of it.
 const (
-	contactsPerBody = 6
+	contactsPerBody = 4
 	spareContacts   = 4096
 )
 

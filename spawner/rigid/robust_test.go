@@ -199,14 +199,34 @@ func TestAnyNumberOfThreadsGivesTheSameResult(t *testing.T) {
 }
 
 func TestFullBuffersGrowAndDropNoContact(t *testing.T) {
-	const n = 300
-	w, shape := earth(t), ball(t, 0.5)
-	for range n {
-		spawn(t, w, at(shape, 0, 0.4, 0))
+	const side = 14
+	w, shape := space(t), cube(t, 1)
+	for i := range side * side * side {
+		spawn(t, w, at(shape, 0.99*float32(i%side), 0.99*float32(i/side%side), 0.99*float32(i/side/side)))
 	}
 	w.Step()
-	if got, want := w.Stats().Contacts, n*(n-1)/2+n; got != want {
-		t.Fatalf("%d contacts, want every pair and the ground: %d", got, want)
+	// Each touches all 26 around it. Along one axis, 3·side-2 ordered pairs are at most one apart.
+	const near = 3*side - 2
+	if s, want := w.Stats(), (near*near*near-side*side*side)/2; s.Contacts != want || s.Crowded != 0 {
+		t.Fatalf("%+v, want %d contacts and no crowd", s, want)
+	}
+}
+
+func TestACrowdInOnePlaceIsReportedCostsLinearMemoryAndDisperses(t *testing.T) {
+	const n = 400
+	rng, w, shape := seeded(1), earth(t), cube(t, 1)
+	for range n {
+		b := at(shape, 0, 0.5, 0)
+		b.Rotation = anyRotation(rng)
+		spawn(t, w, b)
+	}
+	w.Step()
+	if s := w.Stats(); s.Crowded != n-12 || s.Contacts > 13*n {
+		t.Errorf("%+v, want all but 12 crowded, with at most 13 contacts each", s)
+	}
+	run(w, 600)
+	if s := w.Stats(); s.Crowded != 0 || s.Contacts > 4*n {
+		t.Errorf("%+v, want an ordinary heap", s)
 	}
 }
 

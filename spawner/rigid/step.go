@@ -180,7 +180,7 @@ func (w *World) finish(lo, hi int32) {
 		}
 		// However hard a body is pressed down, its centre stays above the ground.
 		floor := min(b.pos.Y, b.shape.solid.Depth/2)
-		if b.pos = b.pos.Add(m.shift.linear.Limit(2 * maxSpeed * dt)); w.ground != nil && b.pos.Y < floor {
+		if b.pos = b.pos.Add(m.shift.linear.Limit(2 * maxSpeed * dt)); w.ground && b.pos.Y < floor {
 			b.pos.Y = floor
 		}
 		turned := m.shift.angular.Limit(maxSpin * dt)

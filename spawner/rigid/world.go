@@ -2,6 +2,7 @@ package rigid
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/g3n/engine/math32"
 
@@ -25,7 +26,10 @@ type Stats struct {
 	Bodies   int // alive now, static ones included
 	Awake    int // bodies that the step moved
 	Contacts int // pairs that touch or are about to, the ground included
-	Threads  int
+	// Crowded counts the bodies that lie deep inside 12 or more others. Such a body is pushed out of
+	// those first, and has no contact with the rest of the crowd until then.
+	Crowded int
+	Threads int
 }
 
 // World is a set of bodies that collide with each other. It belongs to one goroutine, except that
@@ -33,7 +37,7 @@ type Stats struct {
 type World struct {
 	bodies  *pool.Flat[body]
 	spawned uint64
-	ground  *body // nil without one
+	ground  bool
 	gravity vec.V
 
 	crew *team.Team
@@ -65,29 +69,28 @@ func NewWorld(opts Options) (*World, error) {
 	switch {
 	case opts.Threads < 0 || opts.Threads > maxThreads:
 		return nil, fmt.Errorf("rigid: Threads is %d: give 1 to %d, or 0 for all cores", opts.Threads, maxThreads)
+	case opts.Size < 0 || opts.Size > MaxBodies:
+		return nil, fmt.Errorf("rigid: Size is %d: give 0 to %d", opts.Size, MaxBodies)
 	case !shorter(gravity, maxGravity):
 		return nil, fmt.Errorf("rigid: Gravity is %v: give at most %g m/s²", gravity, maxGravity)
 	case !within(friction, 0, maxFriction):
 		return nil, fmt.Errorf("rigid: GroundFriction is %g: give 0 to %d", friction, maxFriction)
 	}
-	bodies, err := pool.NewFlat[body](pool.Options{Size: opts.Size})
+	bodies, err := pool.NewFlat[body](pool.Options{Size: opts.Size, Max: MaxBodies})
 	if err != nil {
 		return nil, fmt.Errorf("rigid: %w", err)
 	}
-	w := &World{bodies: bodies, gravity: gravity, crew: team.New(opts.Threads)}
+	w := &World{bodies: bodies, gravity: gravity, ground: !opts.NoGround, crew: team.New(opts.Threads)}
 	bodies.OnDespawn(func(_ pool.Handle, b *body) {
 		w.roster.remove(b)
 		w.disturbed = true
 	})
 	ground := newBody(&Body{
-		Shape:    &Shape{solid: convex.Shape{Kind: convex.Ground, Turn: vec.Quat{W: 1}}},
+		Shape:    &Shape{solid: convex.Shape{Kind: convex.Ground, Turn: vec.Quat{W: 1}}, scale: math.MaxFloat32},
 		Friction: friction,
 		Static:   true,
 	})
 	ground.asleep = true
-	if !opts.NoGround {
-		w.ground = &ground
-	}
 	w.roster.init(&ground)
 	w.contacts.init(w.crew.Threads())
 	w.bindJobs()
@@ -170,7 +173,13 @@ func (w *World) push(b *body, impulse, arm vec.V) error {
 
 // Stats returns the world's counts.
 func (w *World) Stats() Stats {
-	return Stats{Bodies: w.bodies.Len(), Awake: w.awake, Contacts: len(w.contacts.now.links), Threads: w.crew.Threads()}
+	return Stats{
+		Bodies:   w.bodies.Len(),
+		Awake:    w.awake,
+		Contacts: len(w.contacts.now.links),
+		Crowded:  w.contacts.now.crowded,
+		Threads:  w.crew.Threads(),
+	}
 }
 
 // disturb makes the next step take account of a change to b.
