@@ -15,11 +15,20 @@ const patience = 200 * time.Microsecond
 type sleeper struct {
 	asleep atomic.Bool   // whoever clears it for another goroutine owes that one an alarm
 	alarm  chan struct{} // holds one
+
+	// Spins in a row that were in vain. Each halves the next: on a busy machine, the thread that a
+	// spinner waits for may be waiting for its core.
+	misses int
 }
 
 // await returns once ready is true. Whoever makes it true must call wake afterwards.
 func (s *sleeper) await(ready func() bool) {
-	for !spin(ready) {
+	for !ready() {
+		if spin(patience>>s.misses, ready) {
+			s.misses = 0
+			return
+		}
+		s.misses = min(s.misses+1, 5)
 		s.asleep.Store(true)
 		if ready() && s.asleep.CompareAndSwap(true, false) {
 			return
@@ -34,17 +43,14 @@ func (s *sleeper) wake() {
 	}
 }
 
-// spin reports whether ready became true before patience ran out.
-func spin(ready func() bool) bool {
-	if ready() {
-		return true
-	}
-	for start := time.Now(); time.Since(start) < patience; {
+// spin reports whether ready became true within the limit.
+func spin(limit time.Duration, ready func() bool) bool {
+	for start := time.Now(); time.Since(start) < limit; {
 		if ready() {
 			return true
 		}
 	}
-	return ready()
+	return false
 }
 
 // stockWaitRecords keeps sleeping free of allocations. A goroutine that blocks takes a record from a
@@ -63,7 +69,7 @@ func stockWaitRecords() {
 			blocking.Done()
 			<-gate
 			group := (woken.Add(1) + processors - 1) / processors
-			spin(func() bool { return woken.Load() >= group*processors })
+			spin(patience, func() bool { return woken.Load() >= group*processors })
 		})
 	}
 	blocking.Wait()
