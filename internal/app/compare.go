@@ -80,18 +80,24 @@ func arguments(flags map[string]string) (args []string) {
 	return args
 }
 
-// commandLine returns the command in a form that is safe to paste into a POSIX shell.
-func (p *program) commandLine() string {
-	const harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,/=+:"
+// commandLine returns the program and its flags, in a form that is safe to paste into a POSIX shell.
+func (p *program) commandLine() []string {
+	const harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,/+:"
 	words := []string{"respawn"}
-	for _, arg := range arguments(p.given) {
-		if strings.Trim(arg, harmless) != "" {
-			name, value, _ := strings.Cut(arg, "=")
-			arg = name + "='" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+	for _, group := range p.groups() {
+		for _, f := range group.flags {
+			switch value, given := p.given[f.name]; {
+			case !given:
+			case f.argument == "":
+				words = append(words, strings.TrimSuffix("-"+f.name+"="+value, "=true"))
+			case strings.Trim(value, harmless) == "":
+				words = append(words, "-"+f.name+" "+value)
+			default:
+				words = append(words, "-"+f.name+" '"+strings.ReplaceAll(value, "'", `'\''`)+"'")
+			}
 		}
-		words = append(words, arg)
 	}
-	return strings.Join(words, " ")
+	return words
 }
 
 // progress shows a bar for each task of a comparison, if out is a terminal. The bar is drawn only

@@ -31,11 +31,11 @@ func Metrics() []Metric {
 	type result = *measure.Result
 	return []Metric{
 		{"ms_p50", FrameTime, "median frame", "ms", 1, true, func(r result) float64 { return r.MsP50 }},
-		{"ms_mean", FrameTime, "mean frame", "ms", 1, false, func(r result) float64 { return r.MsMean }},
 		{"ms_p99", FrameTime, "p99 frame", "ms", 1, true, func(r result) float64 { return r.MsP99 }},
 		{"ms_max", FrameTime, "worst frame", "ms", 1, true, func(r result) float64 { return r.MsMax }},
 		{"fps_1_percent_low", FrameTime, "1% low", "fps", 1, true, func(r result) float64 { return r.FPSLow }},
 		{"frames_over_budget", FrameTime, "frames over 16.7 ms", "", 1, true, func(r result) float64 { return float64(r.OverBudget) }},
+		{"ms_mean", FrameTime, "mean frame", "ms", 1, true, func(r result) float64 { return r.MsMean }},
 
 		{"ms_spawn", Phases, "spawning", "ms", 1, true, func(r result) float64 { return r.MsSpawn }},
 		{"ms_release", Phases, "releasing", "ms", 1, true, func(r result) float64 { return r.MsRelease }},

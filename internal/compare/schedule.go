@@ -76,16 +76,15 @@ func Compare(ctx context.Context, opts Options) (_ *Comparison, err error) {
 
 // pilot tries each mode and returns the length of run that fits the budget.
 func (s *schedule) pilot() (frames int, err error) {
-	var frameSeconds float64 // of one frame in every mode
+	var frameSeconds float64 // of one frame in every mode; the median, as the first is often slow
 	for k, mode := range s.Modes {
 		run, err := s.run(Job{Mode: mode, Frames: pilotFrames, Flags: s.Flags}, "pilot", k, len(s.Modes))
 		if err != nil {
 			return 0, err
 		}
-		frameSeconds += run.MsMean / 1000
+		frameSeconds += run.MsP50 / 1000
 	}
 	overhead := s.spent.Seconds() - pilotFrames*frameSeconds
-	// More runs than planned are the user's wish, and are no reason to make each one shorter.
 	round := (modesBudget - s.spent).Seconds() / plannedRuns
 	fitting := (round - overhead) / max(frameSeconds, 1e-9)
 	return int(min(max(fitting, minFrames), maxFrames)), nil

@@ -13,7 +13,8 @@ import (
 const BreakEvenMs = 1.0
 
 const (
-	sweepBudget = 10 * time.Second
+	minSweepTime, maxSweepTime = 4 * time.Second, 10 * time.Second
+
 	sweepFrames = 120 // near the break-even, enough for several collections
 	sweepPasses = 5
 )
@@ -48,22 +49,25 @@ type rung struct {
 func (s *schedule) sweep() (*Sweep, error) {
 	// The last replaces nearly all of the fountain's 10,000 objects in every frame.
 	ladder := []rung{{rate: 8e3}, {rate: 32e3}, {rate: 64e3}, {rate: 128e3}, {rate: 256e3}, {rate: 512e3}}
-	deadline := min(s.spent+sweepBudget, totalBudget)
+	deadline := s.spent + min(max(totalBudget-s.spent, minSweepTime), maxSweepTime)
 	passes := min(cmp.Or(s.Runs, sweepPasses), sweepPasses)
 	sweep := new(Sweep)
 	for pass := range passes {
 		start := s.spent
+		below := 0.0 // the saving on the rung before
 		for k := range ladder {
-			// Late, as with a model that is slow to load: the saving is nearly linear, so two ends will do.
-			if s.spent > deadline && k > 0 && k < len(ladder)-1 && pass == 0 {
+			// Late, as with a model that is slow to load. The saving is nearly linear, so the ends will do.
+			if pass == 0 && s.spent > deadline && k < len(ladder)-1 {
 				continue
 			}
 			if err := s.climb(sweep, &ladder[k], pass, pass*len(ladder)+k, passes*len(ladder)); err != nil {
 				return nil, err
 			}
-			if median(ladder[k].saved) > 2*BreakEvenMs && k > 0 && median(ladder[k-1].saved) > BreakEvenMs/2 {
-				break // well past it; the rung below shows that this is no stray slow run
+			saved := median(ladder[k].saved)
+			if saved > 2*BreakEvenMs && below > BreakEvenMs/2 {
+				break // well past it, and the rung before shows that this is no stray slow run
 			}
+			below = saved
 		}
 		if lasted := s.spent - start; s.spent+lasted > deadline {
 			break
@@ -112,10 +116,10 @@ func (s *Sweep) findBreakEven() {
 }
 
 func (s *Sweep) String() string {
-	where := fmt.Sprintf("(fountain, %s × %s)", Number(s.N), plain(s.Model))
+	where := fmt.Sprintf("(fountain, %s)", plain(s.Model))
 	if s.Reached {
 		return fmt.Sprintf("Pooling saves over %v ms a frame from about %s spawns a second %s.", BreakEvenMs, Number(s.BreakEven), where)
 	}
 	top := s.Points[len(s.Points)-1]
-	return fmt.Sprintf("Not reached: at %s spawns a second pooling saves %s ms a frame, short of %v ms %s.", Number(top.Rate), Number(top.MsSaved), BreakEvenMs, where)
+	return fmt.Sprintf("Not reached: at %s spawns a second pooling saves %s ms a frame, short of %v ms %s.", Number(top.Rate), Number(max(0, top.MsSaved)), BreakEvenMs, where)
 }

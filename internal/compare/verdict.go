@@ -199,7 +199,7 @@ func (c *Comparison) caveat() string {
 		// By default Go collects when the heap has doubled, from 4 MB on, and at least every two minutes.
 		growth := max(float64(base.HeapBytes), 4<<20-float64(base.HeapBytes))
 		seconds := min(growth/base.BytesPerFrame/60, 120)
-		missed = append(missed, fmt.Sprintf("They miss the collection that %s has about every %s s at 60 Hz.", base.Label, Number(math.Ceil(seconds))))
+		missed = append(missed, fmt.Sprintf("The runs miss the collection that %s has about every %s s at 60 Hz.", base.Label, Number(math.Ceil(seconds))))
 	}
 	if missed == nil {
 		return ""

@@ -16,10 +16,11 @@ var files embed.FS
 
 type page struct {
 	*compare.Comparison
-	Command, Date string
-	Machine       compare.Machine
-	Picture       template.URL
-	Alpha         float64
+	Command []string
+	Date    string
+	Machine compare.Machine
+	Picture template.URL
+	Alpha   float64
 
 	Sections              []section
 	Timelines             []timeline
@@ -44,8 +45,9 @@ type cell struct {
 	Compared     bool
 }
 
-// Write writes the page. The comparison must have kept its traces. command is shown as it is.
-func Write(w io.Writer, c *compare.Comparison, command string) error {
+// Write writes the page. The comparison must have kept its traces. command is the words of
+// the command line, which the page does not break.
+func Write(w io.Writer, c *compare.Comparison, command []string) error {
 	layout, err := template.New("page.html").Funcs(template.FuncMap{
 		"number":  compare.Number[float64],
 		"whole":   compare.Number[int],
