@@ -8,6 +8,7 @@ import (
 	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/spawner/rigid/internal/convex"
 	"github.com/respawn/respawn/spawner/rigid/internal/vec"
 )
 
@@ -127,19 +128,19 @@ func (b *body) precess() {
 // margin is the gap within which a body makes contacts however slowly it moves.
 func (b *body) margin() float32 { return contactMargin * b.shape.scale }
 
-// sweep returns how far turning can move a point of the surface in one step.
-func (b *body) sweep() float32 {
-	if b.shape.solid.Depth == b.shape.solid.Radius { // a sphere turns in place
+// sweep returns how far turning by these angles can move the surface.
+func (b *body) sweep(turning vec.V) float32 {
+	if b.shape.solid.Kind == convex.Sphere {
 		return 0
 	}
-	return b.spin.Len() * b.shape.solid.Radius * dt
+	return turning.Len() * b.shape.solid.Radius
 }
 
 // reach returns a box around everything that the body may touch in the next step, in which gravity
 // moves it by drop.
 func (b *body) reach(drop vec.V) bounds {
 	lo, hi := b.shape.solid.Bounds(&b.axes)
-	room := vec.Splat(b.margin()/2 + b.sweep())
+	room := vec.Splat(b.margin()/2 + b.sweep(b.spin)*dt)
 	travel := drop.AddScaled(b.velocity, dt)
 	ahead := travel.Max(vec.V{})
 	return bounds{b.pos.Add(lo).Sub(room).Add(travel.Sub(ahead)), b.pos.Add(hi).Add(room).Add(ahead)}

@@ -59,43 +59,56 @@ func (c *contact) update(old *contact, a, b *body, drop float32, collider *conve
 		*c = *old
 		return true
 	}
-	pos, turn := a.axes.Dots(b.pos.Sub(a.pos)), a.turn.Inverse().Mul(b.turn)
-	travel := a.axes.Dots(b.velocity.Sub(a.velocity)).Scale(dt)
-	sweep := a.sweep() + b.sweep()
-	if old != nil && old.drift(pos, turn, b.shape.solid.Radius)+travel.Len()+sweep < old.leeway {
+	// B's pose in A's frame, and how that is set to change in this step.
+	offset := b.pos.Sub(a.pos)
+	pos, turn := a.axes.Dots(offset), a.turn.Inverse().Mul(b.turn)
+	travel := a.axes.Dots(b.velocity.Sub(a.velocity).Sub(a.spin.Cross(offset))).Scale(dt)
+	turning := b.spin.Sub(a.spin).Scale(dt)
+	sweep := b.sweep(turning)
+	motion := travel.Len() + sweep
+	if old != nil && old.drift(pos, turn, b.shape.solid.Radius)+motion < old.leeway {
 		*c = *old
 		return true
 	}
 
-	margin := b.margin() + sweep + drop
+	margin := b.margin() + drop
 	collider.Place(&a.shape.solid, &b.shape.solid, pos, turn)
-	normal, gap := collider.Separate(margin + travel.Len())
-	if margin -= min(travel.Dot(normal), 0); gap >= margin {
+	normal, gap := collider.Separate(margin + motion)
+	if margin -= min(travel.Dot(normal), 0); gap >= margin+sweep {
 		return false
 	}
-	points, partial := collider.Points(margin, a.axes.Dots(b.spin.Sub(a.spin)).Scale(dt))
-	if len(points) == 0 {
-		return false
-	}
+	turning = a.axes.Dots(turning)
+	points, partial := collider.Points(margin+sweep, turning)
+
 	*c = contact{}
-	c.pos, c.turn, c.normal, c.count = pos, turn, normal, uint8(len(points))
-	c.deep = gap < -b.shape.solid.Depth/4
-	switch {
-	case a.shape.solid.Kind == convex.Sphere || b.shape.solid.Kind == convex.Sphere:
-		// The point of a rolling sphere is not fixed to it, and is cheap to find.
-	case partial: // a point that was left out may soon be the one that counts
-		c.leeway = recycleDepth * b.shape.solid.Depth / 10
-	default:
-		c.leeway = b.margin() + recycleDepth*b.shape.solid.Depth
+	slope := turning.Cross(normal) // how much turning closes a gap, for each metre from B's centre
+	for _, p := range points {
+		if arm := p.At.Sub(pos); p.Gap < margin+max(arm.Dot(slope), 0) {
+			to := &c.points[c.count]
+			to.onB, to.level = b.axes.Dots(a.axes.Mul(arm)), p.At.Dot(normal)-p.Gap
+			c.count++
+		}
 	}
-	for i, p := range points {
-		c.points[i].onB = b.axes.Dots(a.axes.Mul(p.At.Sub(pos)))
-		c.points[i].level = p.At.Dot(normal) - p.Gap
+	if c.count == 0 {
+		return false
 	}
+	c.pos, c.turn, c.leeway = pos, turn, leeway(a, b, partial)
+	c.normal, c.deep = normal, gap < -b.shape.solid.Depth/4
 	if old != nil {
 		c.inherit(old)
 	}
 	return true
+}
+
+// leeway returns how far B may drift before the points are found anew.
+func leeway(a, b *body, partial bool) float32 {
+	switch {
+	case a.shape.solid.Kind == convex.Sphere || b.shape.solid.Kind == convex.Sphere:
+		return 0 // the point of a rolling sphere is not fixed to it, and is cheap to find
+	case partial: // a point that was left out may soon be the one that counts
+		return recycleDepth * b.shape.solid.Depth / 10
+	}
+	return b.margin() + recycleDepth*b.shape.solid.Depth
 }
 
 // drift returns at least how far any point of B has moved against A since the points were found.

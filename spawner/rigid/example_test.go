@@ -2,7 +2,6 @@ package rigid_test
 
 import (
 	"fmt"
-	"log"
 
 	"github.com/g3n/engine/math32"
 
@@ -12,19 +11,19 @@ import (
 func Example() {
 	world, err := rigid.NewWorld(rigid.Options{Size: 150})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer world.Close()
 	cube, err := rigid.Box(math32.Vector3{X: 0.5, Y: 0.5, Z: 0.5})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 
 	body := rigid.Body{Shape: cube, Friction: 0.6}
 	body.Position.Y = 5
 	h, err := world.Spawn(body)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	world.OnContact(func(c rigid.Contact) { fmt.Printf("hit at %.0f m/s\n", c.Speed) })
 	for range 120 {

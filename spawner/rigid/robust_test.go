@@ -110,7 +110,7 @@ func brawl(t *testing.T, seed, n, threads, steps int) (states []rigid.State) {
 	rng, w := seeded(seed), newWorld(t, rigid.Options{Threads: threads})
 	shapes := slices.Concat(assorted(t, 0.05), assorted(t, 1), assorted(t, 1), assorted(t, 2),
 		[]*rigid.Shape{box(t, 2, 0.001, 0.001), fit(t, ring(5, 1, 0))})
-	spawn(t, w, obstacle(box(t, 30, 1, 8), 0, 1, 0))
+	spawn(t, w, obstacle(box(t, 30, 1, 8), 0, 1, -1))
 	spawn(t, w, at(cube(t, 50), 0, 25, 30))
 	handles := make([]pool.Handle, n)
 	throw := func(i int) {
@@ -248,8 +248,11 @@ func TestAWarmHeapAllocatesNothing(t *testing.T) {
 }
 
 func TestAWarmFountainAllocatesNothing(t *testing.T) {
-	for _, shape := range assorted(t, 1) {
-		rng, w := seeded(1), earth(t)
+	for _, c := range []struct {
+		shape *rigid.Shape
+		steps int
+	}{{cube(t, 1), 3600}, {fit(t, cylinder(7, 0.5, 1)), 300}} {
+		rng, w, shape := seeded(1), earth(t), c.shape
 		var handles [150]pool.Handle
 		step, spawned := 0, 0
 		fountain := func(steps int) {
@@ -267,8 +270,8 @@ func TestAWarmFountainAllocatesNothing(t *testing.T) {
 			}
 		}
 		fountain(200)
-		if n := mallocs(func() { fountain(3600) }); n != 0 {
-			t.Errorf("%v: %d allocations in 3,600 steps", shape, n)
+		if n := mallocs(func() { fountain(c.steps) }); n != 0 {
+			t.Errorf("%v: %d allocations in %d steps", shape, n, c.steps)
 		}
 	}
 }

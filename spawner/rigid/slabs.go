@@ -13,8 +13,14 @@ type slabs struct {
 	cuts  []slab  // and one more, where the last ends
 	order []int32 // the links that take part in this step, slab by slab
 
-	of     []int32 // by rank: first the highest rank that it touches, then its slab
-	counts []int32 // by slab, then group
+	bodies []slabBody // by rank
+	counts []int32    // by slab, then group
+}
+
+type slabBody struct {
+	contacts int32 // of which it is the left body
+	touches  int32 // the highest rank among those
+	slab     int32
 }
 
 // slab is where a slab begins, in the roster and in slabs.order.
@@ -46,7 +52,7 @@ func (s *slabs) reserve(bodies, contacts int) {
 	most := bodies/thinnestSlab + 2
 	reserve(&s.cuts, most)
 	reserve(&s.counts, most*groups)
-	reserve(&s.of, bodies)
+	reserve(&s.bodies, bodies)
 	reserve(&s.order, contacts)
 }
 
@@ -54,29 +60,44 @@ func (s *slabs) len() int { return len(s.cuts) - 1 }
 
 // cut divides the bodies into slabs and sorts the contacts of those that move.
 func (s *slabs) cut(links []link, isles *islands) {
-	n := int32(len(isles.nodes))
-	resize(&s.of, int(n))
-	clear(s.of)
+	resize(&s.bodies, len(isles.nodes))
+	clear(s.bodies)
 	for i := range links {
-		if l := &links[i]; !l.static {
-			s.of[l.left()] = max(s.of[l.left()], l.a, l.b)
+		l := &links[i]
+		b := &s.bodies[l.left()]
+		if b.contacts++; !l.static {
+			b.touches = max(b.touches, l.a, l.b)
 		}
 	}
-	s.cuts = s.cuts[:0]
-	for rank, touched := int32(0), int32(0); rank < n; {
-		s.cuts = append(s.cuts, slab{rank: rank})
-		for end := min(max(touched+1, rank+thinnestSlab), n); rank < end; rank++ {
-			touched = max(touched, s.of[rank])
-			s.of[rank] = int32(len(s.cuts) - 1)
-		}
+	// A multiple of four equal slabs shares out better than as many as possible.
+	s.divide(0)
+	if n := s.len() * 7 / 8 &^ 3; n > 0 {
+		s.divide(float32(len(links)+len(s.bodies)) / float32(n))
 	}
-	s.cuts = append(s.cuts, slab{rank: n})
+	s.sort(links, isles)
+}
 
+// divide cuts slabs that are as thin as their contacts allow, but hold a quota of bodies and contacts.
+func (s *slabs) divide(quota float32) {
+	s.cuts = s.cuts[:0]
+	var rank, touched, work int32
+	for n := int32(len(s.bodies)); rank < n; {
+		s.cuts = append(s.cuts, slab{rank: rank})
+		end, due := max(touched+1, rank+thinnestSlab), int32(quota*float32(len(s.cuts)))+1
+		for ; rank < n && (rank < end || work < due); rank++ {
+			b := &s.bodies[rank]
+			b.slab, touched, work = int32(len(s.cuts)-1), max(touched, b.touches), work+b.contacts+1
+		}
+	}
+	s.cuts = append(s.cuts, slab{rank: rank})
+}
+
+func (s *slabs) sort(links []link, isles *islands) {
 	resize(&s.counts, len(s.cuts)*groups)
 	clear(s.counts)
 	for i := range links {
 		if l := &links[i]; isles.moves(l.b) {
-			s.counts[s.of[l.left()]*groups+int32(l.group)]++
+			s.counts[s.bodies[l.left()].slab*groups+int32(l.group)]++
 		}
 	}
 	resize(&s.order, int(startsFromCounts(s.counts)))
@@ -85,7 +106,7 @@ func (s *slabs) cut(links []link, isles *islands) {
 	}
 	for i := range links {
 		if l := &links[i]; isles.moves(l.b) {
-			at := &s.counts[s.of[l.left()]*groups+int32(l.group)]
+			at := &s.counts[s.bodies[l.left()].slab*groups+int32(l.group)]
 			s.order[*at] = int32(i)
 			*at++
 		}

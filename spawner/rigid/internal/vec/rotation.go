@@ -74,7 +74,7 @@ func (m *Mat) SetRotation(q Quat) {
 
 // Mul returns m·v.
 func (m *Mat) Mul(v V) V {
-	x, y, z := &m[0], &m[1], &m[2]
+	x, y, z := m[0], m[1], m[2]
 	return V{x.X*v.X + y.X*v.Y + z.X*v.Z, x.Y*v.X + y.Y*v.Y + z.Y*v.Z, x.Z*v.X + y.Z*v.Y + z.Z*v.Z}
 }
 
