@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -52,7 +53,7 @@ func respawn(t *testing.T, args ...string) (stdout, stderr string, status int) {
 
 func measured(t *testing.T, flags string, more ...string) (result measure.Result) {
 	t.Helper()
-	stdout, stderr, status := respawn(t, append(strings.Fields(flags+" -json"), more...)...)
+	stdout, stderr, status := respawn(t, append(strings.Fields("-json "+flags), more...)...)
 	if err := json.Unmarshal([]byte(stdout), &result); err != nil || status != 0 || stderr != "" {
 		t.Fatalf("%s: status %d, %v\n%s%s", flags, status, err, stdout, stderr)
 	}
@@ -258,5 +259,17 @@ func TestAMistakeGetsOneLineWithItsCause(t *testing.T) {
 				t.Errorf("status %d, want %d and one line that says %q\n%s%s", status, c.status, c.says, stdout, stderr)
 			}
 		})
+	}
+}
+
+func TestTheExamplesRun(t *testing.T) {
+	for args, says := range map[string]string{
+		"./examples/values":      "message 2: 75% faded\nmessage 3: 50% faded\nmessage 4: 25% faded\n5 spawned, 3 built\n",
+		"./examples/g3n -for 2s": `150 built, [1-9]\d* drawn`,
+	} {
+		out, err := exec.Command("go", strings.Fields("run "+args)...).CombinedOutput()
+		if err != nil || !regexp.MustCompile(says).Match(out) {
+			t.Errorf("%s: %v\n%s", args, err, out)
+		}
 	}
 }

@@ -61,7 +61,7 @@ func (w *window) xdotool(args ...string) string {
 // press leaves time between keys, since GLFW takes a release and a press in one instant for a repeat.
 func (w *window) press(keys ...string) {
 	w.Helper()
-	w.xdotool(append([]string{"key", "--delay", "60"}, keys...)...)
+	w.xdotool(append([]string{"sleep", "0.05", "key", "--delay", "60"}, keys...)...)
 }
 
 func (w *window) until(what string, done func() bool) {

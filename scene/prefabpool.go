@@ -140,9 +140,12 @@ func (p *PrefabPool[N]) Close() {
 func (p *PrefabPool[N]) Dispose() { p.Close() }
 
 func (p *PrefabPool[N]) pick() {
-	for h, f := range p.All() {
-		if f.Node.Visible() && p.shelf.holds(f.Node.GetNode()) {
-			p.shelf.show(f.Node, p.earlierPose(h.Slot()), p.blend)
+	// Not by age: a g3n light allocates whenever its place among the lights changes.
+	for span := range p.Spans() {
+		for slot := span.From; slot < span.To; slot++ {
+			if n := p.At(slot).Node; n.Visible() && p.shelf.holds(n.GetNode()) {
+				p.shelf.show(n, p.earlierPose(slot), p.blend)
+			}
 		}
 	}
 }

@@ -39,6 +39,14 @@ type Renderer struct {
 	lights [lightKinds][]light.ILight
 	queue  []*graphic.GraphicMaterial
 	calls  int
+
+	walk    []visit // the last frame's, in order
+	visited int
+}
+
+type visit struct {
+	node    core.INode
+	graphic graphic.IGraphic
 }
 
 type programKey struct {
@@ -81,10 +89,12 @@ func (r *Renderer) Render(root core.INode, cam camera.ICamera) error {
 	for kind := range r.lights {
 		r.lights[kind] = r.lights[kind][:0]
 	}
-	r.queue = r.queue[:0]
+	r.queue, r.visited = r.queue[:0], 0
 	r.collect(root)
+	clear(r.walk[r.visited:])
+	r.queue = slices.Grow(r.queue, max(0, r.visited-len(r.queue))) // for pools that are empty now
 	slices.SortStableFunc(r.queue, drawOrder)
-	defer clear(r.queue) // or it would keep closed pools alive
+	clear(r.queue[len(r.queue):cap(r.queue)]) // or it would keep closed pools alive
 
 	r.calls = len(r.queue)
 	var lit *gls.Program // the program that has this frame's lights
@@ -122,11 +132,9 @@ func (r *Renderer) collect(node core.INode) {
 		r.lights[point] = append(r.lights[point], n)
 	case *light.Spot:
 		r.lights[spot] = append(r.lights[spot], n)
-	case gui.IPanel:
-		return
-	case graphic.IGraphic:
-		if n.Renderable() {
-			g := n.GetGraphic()
+	default:
+		if drawn := r.asGraphic(node); drawn != nil && drawn.Renderable() {
+			g := drawn.GetGraphic()
 			g.CalculateMatrices(r.gs, &r.frame)
 			for i := range g.Materials() {
 				r.queue = append(r.queue, &g.Materials()[i])
@@ -136,6 +144,23 @@ func (r *Renderer) collect(node core.INode) {
 	for _, child := range node.Children() {
 		r.collect(child)
 	}
+}
+
+// asGraphic returns nil for a node that is no graphic, or a GUI panel. It reuses the last frame's
+// answer, because asserting an interface type allocates at random moments, to fill a runtime cache.
+func (r *Renderer) asGraphic(node core.INode) graphic.IGraphic {
+	if r.visited == len(r.walk) {
+		r.walk = append(r.walk, visit{})
+	}
+	v := &r.walk[r.visited]
+	r.visited++
+	if v.node != node {
+		*v = visit{node: node}
+		if _, panel := node.(gui.IPanel); !panel {
+			v.graphic, _ = node.(graphic.IGraphic)
+		}
+	}
+	return v.graphic
 }
 
 func drawOrder(a, b *graphic.GraphicMaterial) int {

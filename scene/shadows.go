@@ -126,7 +126,7 @@ func (s *Shadows) Render(gs *gls.GLS) error {
 	view, projection := s.aim()
 	s.calls = 0
 	for _, c := range s.casters {
-		if world, visible := worldMatrix(c.members); visible {
+		if world, visible := worldMatrix(c.GetINode()); visible {
 			c.batch.fill(gs, world.MultiplyMatrices(&view, &world), &projection)
 			s.cast(&c.batch)
 		}
@@ -197,7 +197,13 @@ func (s *Shadows) create(gs *gls.GLS) (err error) {
 		program := gs.NewProgram()
 		program.AddShader(gls.VERTEX_SHADER, header+placeSource+shadowVertex)
 		program.AddShader(gls.FRAGMENT_SHADER, header+shadowFragment)
-		err = errors.Join(err, program.Build())
+		if err = errors.Join(err, program.Build()); err == nil {
+			// g3n never deletes a program's shaders. Marked now, they go with the program.
+			var stages [2]uint32
+			gl.GetAttachedShaders(program.Handle(), 2, nil, &stages[0])
+			gs.DeleteShader(stages[0])
+			gs.DeleteShader(stages[1])
+		}
 		return program
 	}
 	if s.solid, s.masked = build(""), build("#define MASKED\n"); err != nil {

@@ -175,8 +175,7 @@ func (s *session) swapStage() error {
 }
 
 func (s *session) replace(next loaded) error {
-	old := s.stage
-	defer old.Close()
+	s.stage.Close()
 	s.say("", false)
 	sameWork := s.playing
 	if sameWork.options = next.setup.options; sameWork != next.setup {

@@ -36,6 +36,7 @@ func Start(watch *Stopwatch, keep int) *Recorder {
 	r := &Recorder{watch: watch, recent: make([]Frame, keep)}
 	r.heap.Read()
 	runtime.GC()
+	warmRuntime()
 	r.first = r.heap.Read()
 	r.latest = r.first
 	runtime.ReadMemStats(&r.before)

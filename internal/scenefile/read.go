@@ -91,34 +91,56 @@ func explain(err error) string {
 	line, _ := at.Position()
 	cause := strings.TrimPrefix(at.Error(), "toml: ")
 	key := at.Key()
-	switch field, known, siblings := lookUp(key); {
-	case known < len(key) && len(siblings) > 0:
-		cause = fmt.Sprintf("unknown key %.60q; did you mean %q?", key[known], Nearest(key[known], siblings))
+	switch field, known := lookUp(key); {
+	case known < len(key) && len(keysOf(field.Type)) > 0:
+		cause = suggest(key[known], field)
 	case known > 0 && (strings.HasPrefix(cause, "cannot decode") || strings.HasPrefix(cause, "cannot store") || unknown != nil):
 		cause = fmt.Sprintf("%s must be %s", strings.Join(key[:known], "."), field.Tag.Get("want"))
 	}
 	return fmt.Sprintf(":%d: %s", line, cause)
 }
 
-// lookUp follows a key through the file's types. It returns the last field that it knew, how many
-// parts that took, and the keys that may come next.
-func lookUp(key toml.Key) (field reflect.StructField, known int, next []string) {
-	for t := reflect.TypeFor[file](); ; t = field.Type {
-		for t.Kind() == reflect.Slice || t.Kind() == reflect.Pointer {
-			t = t.Elem()
-		}
-		if t.Kind() != reflect.Struct {
-			return field, known, nil
-		}
-		next = nil
-		for f := range t.Fields() {
-			next = append(next, f.Tag.Get("toml"))
-		}
-		k := slices.IndexFunc(next, func(name string) bool { return known < len(key) && strings.EqualFold(name, key[known]) })
-		if k < 0 {
-			return field, known, next
-		}
-		field = t.Field(k)
-		known++
+func root() reflect.StructField {
+	return reflect.StructField{Type: reflect.TypeFor[file](), Tag: `toml:"the top of the file"`}
+}
+
+// keysOf returns the fields of a table or of a list of tables, and nothing for another type.
+func keysOf(t reflect.Type) []reflect.StructField {
+	if t.Kind() == reflect.Slice {
+		t = t.Elem()
 	}
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
+	return reflect.VisibleFields(t)
+}
+
+// lookUp follows a key through the file's types. It returns the last field that it knew, and how
+// many parts of the key that took.
+func lookUp(key toml.Key) (field reflect.StructField, known int) {
+	for field = root(); known < len(key); known++ {
+		keys := keysOf(field.Type)
+		k := slices.IndexFunc(keys, func(f reflect.StructField) bool { return strings.EqualFold(f.Tag.Get("toml"), key[known]) })
+		if k < 0 {
+			break
+		}
+		field = keys[k]
+	}
+	return field, known
+}
+
+// suggest looks in the key's own table first, then in all others: the key may be misplaced, and the
+// decoder does not say in which inline table it stood.
+func suggest(key string, table reflect.StructField) string {
+	var words, homes []string
+	for tables := []reflect.StructField{table, root()}; len(tables) > 0; tables = tables[1:] {
+		for _, f := range keysOf(tables[0].Type) {
+			words, homes, tables = append(words, f.Tag.Get("toml")), append(homes, tables[0].Tag.Get("toml")), append(tables, f)
+		}
+	}
+	nearest := Nearest(key, words)
+	if strings.EqualFold(nearest, key) {
+		return fmt.Sprintf("unknown key %q here; it belongs in %s", key, homes[slices.Index(words, nearest)])
+	}
+	return fmt.Sprintf("unknown key %.60q; did you mean %q?", key, nearest)
 }

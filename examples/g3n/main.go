@@ -1,0 +1,106 @@
+// Command g3n adds a pool of thrown cubes to an ordinary g3n program, with g3n's own window,
+// renderer and lights.
+package main
+
+import (
+	"flag"
+	"log"
+	"time"
+
+	"github.com/g3n/engine/camera"
+	"github.com/g3n/engine/core"
+	"github.com/g3n/engine/gls"
+	"github.com/g3n/engine/light"
+	"github.com/g3n/engine/math32"
+	"github.com/g3n/engine/renderer"
+	"github.com/g3n/engine/window"
+
+	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene"
+	"github.com/respawn/respawn/spawner"
+)
+
+// addFountain is all that pooling adds. It returns the function to call once a step.
+func addFountain(root *core.Node, name string) (cubes *scene.NodePool, step func()) {
+	cube := must(scene.NewCache().Load(name))
+	cubes = must(scene.NewNodePool(cube, pool.Options{Size: 150, WhenEmpty: pool.RecycleOldest}))
+	root.Add(cubes)
+
+	motion := pool.Attach[spawner.Motion](cubes.Pool)
+	fly := func(h pool.Handle, n *scene.Node, _ float32) bool {
+		position, rotation := n.Position(), n.Quaternion()
+		motion.Of(h).Fly(&position, &rotation, spawner.Ground{Height: 0.5, Restitution: 0.3})
+		n.SetPositionVec(&position)
+		n.SetQuaternionQuat(&rotation)
+		return true
+	}
+	upwards := spawner.Range{Min: math32.Vector3{X: -3, Y: 8, Z: -3}, Max: math32.Vector3{X: 3, Y: 14, Z: 3}}
+	emitter := must(spawner.NewEmitter(spawner.Options{Rate: 50, Velocity: upwards, Spin: spawner.Spread(3)}))
+
+	return cubes, func() {
+		cubes.Update(spawner.Step)
+		for range emitter.Step() {
+			launch := emitter.Next()
+			if h, n, err := cubes.Spawn(scene.Pose{Position: launch.Position}); err == nil {
+				n.Color, *motion.Of(h) = scene.RGB(0xffb340), launch.Motion
+				_ = cubes.Every(h, fly)
+			}
+		}
+	}
+}
+
+func main() {
+	name := flag.String("model", "cube", "a built-in shape or a model file")
+	limit := flag.Duration("for", 24*time.Hour, "exit after this long")
+	flag.Parse()
+
+	if err := window.Init(800, 600, "respawn in g3n"); err != nil {
+		log.Fatal(err)
+	}
+	win := window.Get().(*window.GlfwWindow)
+	defer win.Destroy()
+	gs := win.Gls()
+	render := renderer.NewRenderer(gs)
+	if err := render.AddDefaultShaders(); err != nil {
+		log.Fatal(err)
+	}
+
+	root := core.NewNode()
+	sun := light.NewDirectional(math32.NewColor("white"), 0.7)
+	sun.SetPosition(1, 2, 2)
+	root.Add(sun).Add(light.NewAmbient(math32.NewColor("white"), 0.4))
+	cam := camera.New(1)
+	cam.SetPosition(0, 5, 20)
+
+	cubes, step := addFountain(root, *name)
+	defer cubes.Close()
+
+	var clock spawner.Clock
+	for start, last := time.Now(), time.Now(); !win.ShouldClose() && time.Since(start) < *limit; {
+		now := time.Now()
+		for range clock.Advance(now.Sub(last)) {
+			cubes.Remember()
+			step()
+		}
+		last = now
+		cubes.SetBlend(clock.Blend())
+
+		width, height := win.GetFramebufferSize()
+		gs.Viewport(0, 0, int32(width), int32(height))
+		cam.SetAspect(float32(width) / float32(max(height, 1)))
+		gs.Clear(gls.COLOR_BUFFER_BIT | gls.DEPTH_BUFFER_BIT)
+		if err := render.Render(root, cam); err != nil {
+			log.Panic(err)
+		}
+		win.SwapBuffers()
+		win.PollEvents()
+	}
+	log.Printf("%d spawned, %d built, %d drawn in the last frame", cubes.Stats().Spawned, cubes.Stats().Created, cubes.Drawn())
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return v
+}
