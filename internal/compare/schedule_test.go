@@ -51,7 +51,7 @@ func TestTheBreakEvenIsWhereAFrameSavesOneMillisecond(t *testing.T) {
 	for spawnMs, want := range map[float64]float64{0.03: 2000, 0.001: 60_000, 0.0007: 86_000, 0.00015: 400_000} {
 		s := simulation{spawnMs: spawnMs}
 		c := s.compare(t, compare.Options{SweepFlags: []string{"-model=ship.glb"}})
-		if !c.Sweep.Reached || c.Sweep.BreakEven != want || !strings.Contains(note(c, "Break-even"), "from about "+compare.Number(want)) {
+		if !c.Sweep.Reached || c.Sweep.Rough || c.Sweep.BreakEven != want || !strings.Contains(note(c, "Break-even"), "from about "+compare.Number(want)) {
 			t.Errorf("want %v: %s", want, c.Sweep)
 		}
 		if flags := s.jobs[len(s.jobs)-1].Flags; !slices.Contains(flags, "-model=ship.glb") || !slices.Contains(flags, "-scene=fountain") {
@@ -70,6 +70,15 @@ func TestABreakEvenThatIsNotReachedIsReportedAsSuch(t *testing.T) {
 	c := s.compare(t, compare.Options{Runs: 1})
 	if c.Sweep.Reached || !strings.HasPrefix(c.Sweep.String(), "Not reached: at 512,000 spawns a second pooling saves 0.512 ms") {
 		t.Error(c.Sweep)
+	}
+}
+
+func TestABreakEvenFromFewOrNoisyRunsIsCalledRough(t *testing.T) {
+	for runs, noise := range map[int]float64{2: 0, 6: 1} {
+		s := simulation{spawnMs: 0.001, noise: noise}
+		if sweep := s.compare(t, compare.Options{Runs: runs}).Sweep; !strings.Contains(sweep.String(), "This is rough") {
+			t.Errorf("%d runs: %s", runs, sweep)
+		}
 	}
 }
 

@@ -26,6 +26,7 @@ type Sweep struct {
 	N         int     `json:"n"`
 	Reached   bool    `json:"reached"`
 	BreakEven float64 `json:"rate,omitzero"` // spawns a second
+	Rough     bool    `json:"rough"`         // under three runs a rate, or their extremes put the break-even a factor of 3 apart
 	Points    []Point `json:"points"`
 }
 
@@ -100,26 +101,37 @@ func (s *schedule) climb(sweep *Sweep, r *rung, pass, done, total int) error {
 	return nil
 }
 
-// findBreakEven interpolates where the saving rises above BreakEvenMs for good.
 func (s *Sweep) findBreakEven() {
+	s.BreakEven = s.crossing(func(p Point) float64 { return p.MsSaved })
+	s.Reached = s.BreakEven > 0
+	early, late := s.crossing(func(p Point) float64 { return p.MsSavedMax }), s.crossing(func(p Point) float64 { return p.MsSavedMin })
+	s.Rough = s.Points[0].Runs < 3 || s.Reached && (late == 0 || late > 3*early)
+}
+
+// crossing interpolates the rate from which a saving stays above BreakEvenMs, or returns 0.
+func (s *Sweep) crossing(saved func(Point) float64) (rate float64) {
 	var below Point // nothing is saved where nothing spawns
 	for _, p := range s.Points {
 		switch {
-		case p.MsSaved <= BreakEvenMs:
-			below, s.Reached, s.BreakEven = p, false, 0
-		case !s.Reached:
-			rate := below.Rate + (p.Rate-below.Rate)*(BreakEvenMs-below.MsSaved)/(p.MsSaved-below.MsSaved)
+		case saved(p) <= BreakEvenMs:
+			below, rate = p, 0
+		case rate == 0:
+			rate = below.Rate + (p.Rate-below.Rate)*(BreakEvenMs-saved(below))/(saved(p)-saved(below))
 			unit := math.Pow(10, math.Floor(math.Log10(rate))-1) // two digits are all that the noise allows
-			s.Reached, s.BreakEven = true, math.Round(rate/unit)*unit
+			rate = math.Round(rate/unit) * unit
 		}
 	}
+	return rate
 }
 
 func (s *Sweep) String() string {
-	where := fmt.Sprintf("(fountain, %s)", plain(s.Model))
+	end := fmt.Sprintf("(fountain, %s).", plain(s.Model))
+	if s.Rough {
+		end += " This is rough: the runs were few or noisy."
+	}
 	if s.Reached {
-		return fmt.Sprintf("Pooling saves over %v ms a frame from about %s spawns a second %s.", BreakEvenMs, Number(s.BreakEven), where)
+		return fmt.Sprintf("Pooling saves over %v ms a frame from about %s spawns a second %s", BreakEvenMs, Number(s.BreakEven), end)
 	}
 	top := s.Points[len(s.Points)-1]
-	return fmt.Sprintf("Not reached: at %s spawns a second pooling saves %s ms a frame, short of %v ms %s.", Number(top.Rate), Number(max(0, top.MsSaved)), BreakEvenMs, where)
+	return fmt.Sprintf("Not reached: at %s spawns a second pooling saves %s ms a frame, short of %v ms %s", Number(top.Rate), Number(max(0, top.MsSaved)), BreakEvenMs, end)
 }

@@ -27,6 +27,9 @@ func (e *effect) verb() string {
 func (e *effect) trivial() bool { return e == nil || math.Abs(e.ms-e.before) < trivialMs }
 
 func (e *effect) String() string {
+	if Number(e.ms) == Number(e.before) {
+		return fmt.Sprintf("%s takes %s ms, a change of %+.1f%%", e.what, Number(e.ms), 100*(e.ms/e.before-1))
+	}
 	return fmt.Sprintf("%s takes %s ms instead of %s", e.what, Number(e.ms), Number(e.before))
 }
 
@@ -195,11 +198,11 @@ func (c *Comparison) caveat() string {
 	if base.Frames < 100 {
 		missed = append(missed, fmt.Sprintf("In %d frames, p99 and 1%% low are just the worst frame.", base.Frames))
 	}
-	if base.GCCycles == 0 && base.Created > 0 && base.BytesPerFrame > 0 {
-		// By default Go collects when the heap has doubled, from 4 MB on, and at least every two minutes.
-		growth := max(float64(base.HeapBytes), 4<<20-float64(base.HeapBytes))
-		seconds := min(growth/base.BytesPerFrame/60, 120)
-		missed = append(missed, fmt.Sprintf("The runs miss the collection that %s has about every %s s at 60 Hz.", base.Label, Number(math.Ceil(seconds))))
+	// By default Go collects when the heap has doubled, from 4 MB on. It does so every two minutes in
+	// any case, so a longer wait is no difference between the modes.
+	growth := max(float64(base.HeapBytes), 4<<20-float64(base.HeapBytes))
+	if seconds := growth / base.BytesPerFrame / 60; base.GCCycles == 0 && seconds < 120 {
+		missed = append(missed, fmt.Sprintf("The runs miss the collection that %s has about every %.0f s at 60 Hz.", base.Label, math.Ceil(seconds)))
 	}
 	if missed == nil {
 		return ""

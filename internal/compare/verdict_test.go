@@ -22,6 +22,9 @@ func TestTheVerdictSaysWherePoolingHelps(t *testing.T) {
 		"Pooling helps on average, though not measurably in the spikes: the median frame takes 1 ms instead of 1.01, which is too little to matter at 60 Hz.": {
 			p50: byMode{"unpooled": 1.01},
 		},
+		"Pooling helps on average, though not measurably in the spikes: the median frame takes 0.007 ms, a change of -4.2%, which is too little to matter at 60 Hz.": {
+			p50: byMode{"pooled": 0.0069, "unpooled": 0.0072},
+		},
 		"Pooling makes no measurable difference on average or in the spikes.": {p50: byMode{"ecs": 0.1}},
 		"Pooling makes no measurable difference on average or in the spikes: even unpooled, spawning and releasing take only 0.002 ms of a 1 ms frame.": {
 			tamper: func(_ compare.Job, r *compare.Run) { r.MsSpawn, r.MsPhysics = 0.002, 0.998 },
@@ -101,7 +104,7 @@ func TestTheNotesGiveTheCostTheSizesAndWhatShortRunsMiss(t *testing.T) {
 		if job.Mode == "pooled" {
 			r.HeapBytes, r.StartupMs, r.PeakRSSBytes = 20e6, 35, 30e6
 		} else {
-			r.HeapBytes, r.PeakRSSBytes, r.Created, r.BytesPerFrame = 6e6, 50e6, 10, 10e3
+			r.HeapBytes, r.PeakRSSBytes, r.BytesPerFrame = 6e6, 50e6, 10e3
 		}
 	}}
 	c := s.compare(t, compare.Options{Frames: 200})
