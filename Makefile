@@ -45,7 +45,7 @@ bench: build
 
 endure:
 	@scripts/setup test
-	go test -p 1 -v -timeout 2h -run Endur . ./internal/stage -args -endure
+	go test -p 1 -v -timeout 2h -run Endurance ./internal/app ./internal/stage -args -endure
 
 media: build
 	$(XVFB) scripts/media build/respawn

@@ -16,7 +16,7 @@ import (
 	"testing"
 
 	"github.com/respawn/respawn/internal/measure"
-	"github.com/respawn/respawn/internal/xvfb"
+	"github.com/respawn/respawn/internal/testgl"
 )
 
 var binary string
@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
 		log.Fatalf("%v\n%s", err, out)
 	}
-	stop, err := xvfb.Start()
+	stop, err := testgl.Display()
 	if err != nil {
 		log.Fatal(err)
 	}

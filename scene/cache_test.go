@@ -11,6 +11,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/respawn/respawn/internal/testgl"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
 )
@@ -103,7 +104,7 @@ func TestSwappingModelsLeavesTheHeapAndGLFlat(t *testing.T) {
 			p.Close()
 			s.shadows.Close()
 		}
-		return glObjects(), liveHeap()
+		return testgl.Objects() + testgl.Programs(), testgl.LiveHeap()
 	}
 	objects, heap := swap(12)
 	laterObjects, laterHeap := swap(204)

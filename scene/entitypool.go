@@ -48,7 +48,7 @@ func (p *EntityPool) SpawnWith(place func(pool.Handle, *Entity)) (pool.Handle, *
 func (p *EntityPool) SetInstancing(on bool) {
 	if p.instanced = on; on {
 		for _, n := range p.standIns {
-			p.shelf.detach(n, n.place)
+			p.shelf.detach(n, n.place())
 		}
 		p.standIns = nil
 	}

@@ -13,11 +13,10 @@ import (
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/light"
 	"github.com/g3n/engine/math32"
-	"github.com/go-gl/gl/v3.3-core/gl"
 	"github.com/go-gl/glfw/v3.3/glfw"
 
+	"github.com/respawn/respawn/internal/testgl"
 	"github.com/respawn/respawn/internal/view"
-	"github.com/respawn/respawn/internal/xvfb"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/scene/model"
@@ -30,7 +29,7 @@ var window *view.Window
 func init() { runtime.LockOSThread() }
 
 func TestMain(m *testing.M) {
-	stop, err := xvfb.Start()
+	stop, err := testgl.Display()
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -127,18 +126,6 @@ func covered(img *image.RGBA) (pixels int) {
 func at(img *image.RGBA, x, y float32) color.RGBA {
 	perUnit := side / 2 / (10 * math32.Tan(math32.DegToRad(25)))
 	return img.RGBAAt(int(side/2+x*perUnit), int(side/2-y*perUnit))
-}
-
-// glObjects asks GL itself which names are in use.
-func glObjects() (n int) {
-	for name := uint32(1); name < 5000; name++ {
-		for _, is := range []func(uint32) bool{gl.IsBuffer, gl.IsTexture, gl.IsVertexArray, gl.IsFramebuffer, gl.IsProgram, gl.IsShader} {
-			if is(name) {
-				n++
-			}
-		}
-	}
-	return n
 }
 
 func must[T any](v T, err error) T {

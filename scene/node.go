@@ -13,16 +13,25 @@ type Node struct {
 	core.Node
 	Color Color
 
-	place      int32 // on the shelf
-	subscribed bool
-	dressed    bool // it has a mesh for each of the model's parts
+	// Its place on the shelf, and the flags below. With one word for all, a node is 320 bytes:
+	// five whole cache lines, of which a frame reads the same few in every node.
+	state int32
 }
+
+const (
+	subscribed = 1 << (30 - iota)
+	dressed    // it has a mesh for each of the model's parts
+)
+
+func (n *Node) place() int32 { return n.state & (dressed - 1) }
+
+func (n *Node) shelve(s *shelf) { n.state = n.state&(subscribed|dressed) | s.attach(n) }
 
 func newNode(s *shelf) *Node {
 	n := new(Node)
 	n.Init(n)
 	n.SetVisible(false)
-	n.place = s.attach(n)
+	n.shelve(s)
 	return n
 }
 
@@ -37,7 +46,7 @@ func (n *Node) Subscribe(event string, callback core.Callback) { n.SubscribeID(e
 
 // SubscribeID is like [Node.Subscribe], with an id by which to unsubscribe.
 func (n *Node) SubscribeID(event string, id any, callback core.Callback) {
-	n.subscribed = true
+	n.state |= subscribed
 	n.Node.SubscribeID(event, id, callback)
 }
 
@@ -54,18 +63,18 @@ func (n *Node) reset() {
 
 // putAway hides the node and undoes what the user did to the graph round it.
 func (n *Node) putAway(s *shelf) {
-	if n.subscribed {
+	if n.state&subscribed != 0 {
 		n.undress(s)
 		n.RemoveAll(false)
 		n.Init(n) // the only way to drop subscriptions
-		n.subscribed = false
+		n.state &^= subscribed
 	}
 	n.SetVisible(false)
 	if !s.edited {
 		return
 	}
 	if !s.holds(&n.Node) {
-		n.place = s.attach(n)
+		n.shelve(s)
 	}
 	for k := len(n.Children()) - 1; k >= 0; k-- {
 		if _, ours := n.ChildAt(k).(*mesh); !ours {
@@ -76,10 +85,10 @@ func (n *Node) putAway(s *shelf) {
 
 // dress gives the node a mesh for each part, so that g3n can draw it by itself.
 func (n *Node) dress(c *crowd) {
-	if n.dressed {
+	if n.state&dressed != 0 {
 		return
 	}
-	n.dressed, c.shelf.editing = true, true
+	n.state, c.shelf.editing = n.state|dressed, true
 	for _, p := range c.model.asset.parts {
 		n.Add(newMesh(c, p, &n.Color))
 	}
@@ -87,10 +96,10 @@ func (n *Node) dress(c *crowd) {
 }
 
 func (n *Node) undress(s *shelf) {
-	if !n.dressed {
+	if n.state&dressed == 0 {
 		return
 	}
-	n.dressed, s.editing = false, true
+	n.state, s.editing = n.state&^dressed, true
 	for k := len(n.Children()) - 1; k >= 0; k-- {
 		if m, ours := n.ChildAt(k).(*mesh); ours {
 			n.Remove(m)

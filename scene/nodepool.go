@@ -27,7 +27,7 @@ func NewNodePool(m *Model, opts pool.Options) (*NodePool, error) {
 		Reset:   (*Node).reset,
 		Show:    func(n *Node) { n.SetVisible(true) },
 		Hide:    func(n *Node) { n.putAway(&p.shelf) },
-		Destroy: func(n *Node) { p.shelf.detach(n, n.place) },
+		Destroy: func(n *Node) { p.shelf.detach(n, n.place()) },
 	}, opts)
 	if err != nil {
 		p.close()

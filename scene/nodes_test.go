@@ -2,7 +2,6 @@ package scene_test
 
 import (
 	"errors"
-	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/g3n/engine/material"
 	"github.com/g3n/engine/math32"
 
+	"github.com/respawn/respawn/internal/testgl"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
 )
@@ -145,9 +145,9 @@ func countWalk(n core.INode) int {
 
 func TestHiddenNodesAreSmallAndG3nNeverVisitsThem(t *testing.T) {
 	const n = 100_000
-	before := liveHeap()
+	before := testgl.LiveHeap()
 	p := must(scene.NewNodePool(shape("cube"), pool.Options{Size: n}))
-	if each := (liveHeap() - before) / n; each > 850 {
+	if each := (testgl.LiveHeap() - before) / n; each > 850 {
 		t.Errorf("%d bytes a node", each)
 	}
 	h, hidden := spawn(t, p, 1, 0)
@@ -159,13 +159,6 @@ func TestHiddenNodesAreSmallAndG3nNeverVisitsThem(t *testing.T) {
 	p.UpdateMatrixWorld()
 	want(t, "nodes in the walk", countWalk(p), 3+2*150)
 	want(t, "the hidden node's matrix is out of date", hidden.Changed(), true)
-}
-
-func liveHeap() int {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc)
 }
 
 type disposable struct {

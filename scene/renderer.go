@@ -83,6 +83,11 @@ func (r *Renderer) RenderStock(root core.INode, cam camera.ICamera) error {
 
 // Render draws the scene: opaque graphics first, then transparent ones from far to near.
 func (r *Renderer) Render(root core.INode, cam camera.ICamera) error {
+	if r.stock.Stats() != (renderer.Stats{}) { // its lists would keep all that it drew alive
+		shaders := r.stock.Shaman
+		r.stock = renderer.NewRenderer(r.gs)
+		r.stock.Shaman = shaders
+	}
 	root.UpdateMatrixWorld()
 	cam.ViewMatrix(&r.frame.ViewMatrix)
 	cam.ProjMatrix(&r.frame.ProjMatrix)

@@ -93,7 +93,8 @@ func (s *session) typed(char rune) {
 	case ' ':
 		s.paused = !s.paused
 	case '.':
-		s.paused, s.singleStep = true, true
+		s.paused = true
+		s.singleSteps++
 	case 'r':
 		s.stage.Pools.ReleaseAll()
 	case 'p':

@@ -33,23 +33,34 @@ type run struct {
 	film     view.Animation
 }
 
-func (p *program) play(s *scenefile.Scene) (err error) {
+// newRun builds the stage before the window, so that a bad model is reported without one flashing up.
+func (p *program) newRun(s *scenefile.Scene) (_ *run, err error) {
 	r := &run{program: p, models: stage.NewModels()}
 	if r.stage, err = stage.New(s, p.options.stage, r.models); err != nil {
+		return nil, err
+	}
+	p.warn(r.stage.Warnings)
+	if p.headless {
+		return r, nil
+	}
+	if r.screen, err = openScreen(p.options); err == nil {
+		r.screen.overlay.Panel = p.overlay || !p.has("overlay") && (s.Studio || !p.measuring())
+		r.screen.overlay.Help = r.screen.overlay.Panel && !p.measuring()
+		err = r.screen.show(r.stage)
+	}
+	if err != nil {
+		r.close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (p *program) play(s *scenefile.Scene) error {
+	r, err := p.newRun(s)
+	if err != nil {
 		return err
 	}
 	defer r.close()
-	p.warn(r.stage.Warnings)
-	if !p.headless {
-		if r.screen, err = openScreen(p.options); err != nil {
-			return err
-		}
-		r.screen.overlay.Panel = p.overlay || !p.has("overlay") && (s.Studio || !p.measuring())
-		r.screen.overlay.Help = r.screen.overlay.Panel && !p.measuring()
-		if err := r.screen.show(r.stage); err != nil {
-			return err
-		}
-	}
 	startup := time.Since(p.started)
 
 	warmup := p.warmup

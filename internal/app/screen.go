@@ -46,7 +46,8 @@ func (s *screen) show(st *stage.Stage) error {
 // prepare draws a frame that is not timed, which builds the shaders and uploads the models.
 func (s *screen) prepare() error {
 	err := s.draw(1)
-	s.finish()
+	gl.Finish()
+	s.window.SwapBuffers()
 	return err
 }
 
@@ -68,7 +69,9 @@ func (s *screen) finish() {
 }
 
 func (s *screen) present() {
-	s.window.SwapBuffers()
+	if !s.window.Hidden() { // some drivers wait here until the window is seen again
+		s.window.SwapBuffers()
+	}
 	glfw.PollEvents()
 }
 

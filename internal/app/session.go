@@ -15,12 +15,13 @@ import (
 type session struct {
 	*run
 	pointer
-	clock      spawner.Clock
-	paused     bool
-	singleStep bool
-	changed    bool // something has happened that a paused window should show
-	repeating  bool // the last key event came from holding it down
-	messageEnd time.Time
+	clock       spawner.Clock
+	paused      bool
+	singleSteps int // asked for since the last frame
+	lastFrame   time.Time
+	changed     bool // something has happened that a paused window should show
+	repeating   bool // the last key event came from holding it down
+	messageEnd  time.Time
 
 	playing, wanted setup
 	loading         bool
@@ -49,43 +50,42 @@ func newSession(r *run) *session {
 }
 
 func (s *session) watch() error {
-	if err := s.begin(); err != nil {
+	err := s.begin()
+	for err == nil && s.ctx.Err() == nil && !s.screen.window.ShouldClose() {
+		err = s.frame()
+	}
+	return err
+}
+
+func (s *session) frame() error {
+	if err := s.swapStage(); err != nil {
 		return err
 	}
-	window := s.screen.window
-	for last := time.Now(); s.ctx.Err() == nil && !window.ShouldClose(); {
-		if err := s.swapStage(); err != nil {
-			return err
-		}
-		now := time.Now()
-		elapsed := now.Sub(last)
-		last = now
-		if s.screen.state.Message != "" && !s.loading && now.After(s.messageEnd) {
-			s.say("", false)
-		}
+	now := time.Now()
+	elapsed := now.Sub(s.lastFrame)
+	s.lastFrame = now
+	if s.screen.state.Message != "" && !s.loading && now.After(s.messageEnd) {
+		s.say("", false)
+	}
 
-		resting := s.paused || window.Hidden()
-		steps, blend := 0, float32(1)
-		if !resting {
-			steps, blend = s.clock.Advance(elapsed), s.clock.Blend()
-		} else if s.singleStep {
-			steps = 1
-		}
-		step := s.step(steps)
-		if !resting || s.changed {
-			s.changed, s.singleStep = false, false
-			if err := s.screen.draw(blend); err != nil {
-				return err
-			}
-			s.screen.present()
-		}
-		if steps > 0 || !resting {
-			s.endFrame(step)
-		}
-		if resting && !s.changed {
-			glfw.WaitEventsTimeout(0.1) // wakes for Ctrl-C and for a load that has ended
-			s.recorder.Skip()
-		}
+	resting := s.paused || s.screen.window.Hidden()
+	if resting && !s.changed {
+		glfw.WaitEventsTimeout(0.1) // wakes for Ctrl-C, and for a load that has ended
+		s.recorder.Skip()
+		return nil
+	}
+	steps, blend := s.singleSteps, float32(1)
+	if !resting {
+		steps, blend = s.clock.Advance(elapsed), s.clock.Blend()
+	}
+	s.changed, s.singleSteps = false, 0
+	step := s.step(steps)
+	if err := s.screen.draw(blend); err != nil {
+		return err
+	}
+	s.screen.present()
+	if steps > 0 || !resting {
+		s.endFrame(step)
 	}
 	return nil
 }
@@ -95,7 +95,7 @@ func (s *session) begin() error {
 	s.screen.view.Remember()
 	err := s.screen.prepare()
 	s.startTiming(watchedFrames)
-	s.changed = true
+	s.changed, s.lastFrame = true, time.Now()
 	return err
 }
 

@@ -37,9 +37,9 @@ func Start(watch *Stopwatch, keep int) *Recorder {
 	r.heap.Read()
 	runtime.GC()
 	warmRuntime()
+	runtime.ReadMemStats(&r.before) // first, as it brings the other counters up to date
 	r.first = r.heap.Read()
 	r.latest = r.first
-	runtime.ReadMemStats(&r.before)
 	watch.reset()
 	r.last = time.Now()
 	return r

@@ -10,6 +10,7 @@ import (
 
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
+	"github.com/respawn/respawn/internal/testgl"
 	"github.com/respawn/respawn/pool"
 )
 
@@ -133,12 +134,7 @@ func TestEndurance(t *testing.T) {
 	if *endure {
 		steps = 1_000_000
 	}
-	usage := func() (heap, goroutines int) {
-		var m runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&m)
-		return int(m.HeapAlloc), runtime.NumGoroutine()
-	}
+	usage := func() (heap, goroutines int) { return testgl.LiveHeap(), runtime.NumGoroutine() }
 	for _, name := range scenefile.Builtins() {
 		for _, mode := range []stage.Mode{stage.Pooled, stage.Unpooled, stage.ECS} {
 			if *endure && mode != stage.Pooled && (name == "cubes" || name == "heap") {

@@ -1,0 +1,147 @@
+package app
+
+import (
+	"flag"
+	"log"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/respawn/respawn/internal/stage"
+	"github.com/respawn/respawn/internal/testgl"
+)
+
+// These tests call the window's handlers themselves, since xdotool cannot drop a file, nor count
+// what a process holds.
+
+var endure = flag.Bool("endure", false, "press random keys for ten minutes")
+
+func TestMain(m *testing.M) {
+	stop, err := testgl.Display()
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer stop()
+	m.Run()
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func startSession(t *testing.T) *session {
+	if runtime.GOOS == "darwin" {
+		t.Skip("a test does not run on the first thread")
+	}
+	runtime.LockOSThread()
+	o, err := parseFlags([]string{"-window", "320x200", "-n", "60"})
+	check(t, err)
+	scene, err := loadScene(o.scene, o.overrides)
+	check(t, err)
+	r, err := (&program{options: o, ctx: t.Context(), stderr: new(strings.Builder)}).newRun(scene)
+	check(t, err)
+	t.Cleanup(r.close)
+	s := newSession(r)
+	check(t, s.begin())
+	return s
+}
+
+func settle(t *testing.T, s *session) {
+	t.Helper()
+	for check(t, s.frame()); s.loading; {
+		check(t, s.frame())
+	}
+	check(t, s.screen.window.Err())
+}
+
+func TestADroppedFileSwapsTheModelAndABadOneLeavesTheSceneRunning(t *testing.T) {
+	s := startSession(t)
+	rock := filepath.Join(t.TempDir(), "Rock.OBJ")
+	check(t, os.WriteFile(rock, []byte("v 0 0 0\nv 1 0 0\nf 1 2 9\n"), 0o666))
+	before := s.stage
+	s.drop([]string{rock})
+	if message := s.screen.state.Message; !strings.Contains(message, "loading "+rock) {
+		t.Errorf("while loading: %q", message)
+	}
+	settle(t, s)
+	if state := s.screen.state; s.stage != before || !state.Failure || !strings.Contains(state.Message, "Rock.OBJ") {
+		t.Errorf("after a bad file: %+v", state)
+	}
+
+	for faces := 1; faces <= 2; faces++ { // the second time, saved again under the same name
+		check(t, os.WriteFile(rock, []byte("v 0 0 0\nv 1 0 0\nv 0 1 0\n"+strings.Repeat("f 1 2 3\n", faces)), 0o666))
+		s.drop([]string{"rock.mtl", rock})
+		s.typed('m') // while it loads
+		settle(t, s)
+		if got := s.stage.Drawables()[0].Model().Triangles(); got != faces || s.stage.Options.Mode != stage.Mode(faces) || s.screen.state.Message != "" {
+			t.Errorf("%d triangles, %v, %q", got, s.stage.Options.Mode, s.screen.state.Message)
+		}
+	}
+}
+
+func TestAFrameThatFollowsTheClockAllocatesNothing(t *testing.T) {
+	s := startSession(t)
+	for range 300 {
+		s.stage.Step()
+	}
+	settle(t, s)
+	s.startTiming(100)
+	for range 100 {
+		check(t, s.frame())
+	}
+	if got := s.recorder.Stop(); got.AllocsPerFrame != 0 || got.Frames != 100 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestEnduranceOfRandomKeysResizesAndMinimising(t *testing.T) {
+	s, random := startSession(t), rand.New(rand.NewPCG(1, 1))
+	home, w := s.playing, s.screen.window
+	mash := func(enough func(events int) bool) (events, objects, heap, goroutines int) {
+		for ; !enough(events); events++ {
+			switch keys := "msoi+- .rh"; random.IntN(8) {
+			case 0:
+				w.SetSize(16+random.IntN(600), 16+random.IntN(400))
+			case 1:
+				w.Minimised = random.IntN(4) == 0 // as the callback would: Xvfb has no window manager
+			case 2:
+				s.press([]glfw.Key{glfw.KeyF3, glfw.KeyLeft, glfw.KeyRight}[random.IntN(3)])
+				s.x, s.y = random.Float64()*320, random.Float64()*200
+				s.click()
+			default:
+				s.typed(rune(keys[random.IntN(len(keys))]))
+			}
+			s.changed = true
+			check(t, s.frame())
+		}
+		home.drops++
+		s.wanted, s.paused, w.Minimised = home, true, false
+		s.screen.view.SetInstancing(true)
+		s.load()
+		settle(t, s)
+		time.Sleep(50 * time.Millisecond) // for the old stages' threads to end
+		return events, testgl.Objects(), testgl.LiveHeap(), runtime.NumGoroutine()
+	}
+	short := func(events int) bool { return events == 120 }
+	first, second := short, short
+	if start := time.Now(); *endure {
+		first = func(int) bool { return time.Since(start) > time.Minute }
+		second = func(int) bool { return time.Since(start) > 10*time.Minute }
+	}
+	_, objects, heap, goroutines := mash(first)
+	events, laterObjects, laterHeap, laterGoroutines := mash(second)
+	t.Logf("after %d more events: GL objects %d to %d, heap %d to %d bytes, goroutines %d to %d",
+		events, objects, laterObjects, heap, laterHeap, goroutines, laterGoroutines)
+	if laterObjects != objects || laterHeap > heap+1<<20 || laterGoroutines > goroutines {
+		t.Fail()
+	}
+}
