@@ -157,6 +157,12 @@ func TestAFilePastTheLimitIsRefusedUnread(t *testing.T) {
 	}
 }
 
+func TestLimitsThatShowOnlyWhileReading(t *testing.T) {
+	wantError(t, "line 28: over the limit of 20000000 triangles", "m.obj", triangleOBJ+strings.Repeat("f"+strings.Repeat(" 1 2 3", 280_000)+"\n", 25))
+	wantError(t, "line 5: over the limit of 67108864 bytes", "m.obj", triangleOBJ+strings.Repeat("#", 64<<20))
+	wantError(t, "over the limit of 10000000 JSON values", "m.gltf", `{"nodes":[`+strings.Repeat("0,", 10_000_000)+"0]}")
+}
+
 func TestReferencesAreFoundAsAuthorsWriteThem(t *testing.T) {
 	for reference, stored := range map[string]string{
 		`maps\my wood.png`:             "kit/obj/maps/my wood.png",
