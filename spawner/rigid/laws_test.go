@@ -20,8 +20,8 @@ func TestAThrownBodyFollowsAParabola(t *testing.T) {
 	run(w, 120)
 	s := state(t, w, h)
 	nearVector(t, "velocity", s.Velocity, v(3, 5-2*g, -1), 1e-3)
-	// Integrating in substeps of 1/240 s leaves the body lower by g·t/480.
-	nearVector(t, "position", s.Position, v(6, 20+10-2*g-2*g/480, -2), 2e-3)
+	// Integrating in substeps of 1/180 s leaves the body lower by g·t/360.
+	nearVector(t, "position", s.Position, v(6, 20+10-2*g-2*g/360, -2), 2e-3)
 }
 
 func TestABounceReachesTheSquareOfRestitutionTimesTheDrop(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 // A contact is a spring and damper of this frequency and damping ratio, whatever the masses.
 const (
-	contactHertz   = 45
+	contactHertz   = 40
 	contactDamping = 10
 
 	omega      = 2 * math.Pi * contactHertz

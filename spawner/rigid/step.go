@@ -7,7 +7,7 @@ import (
 
 const (
 	dt       = 1.0 / 60 // s
-	substeps = 4
+	substeps = 3
 	subDt    = dt / substeps
 
 	// smallWorld is the number of bodies up to which waking other threads costs more than it saves.
