@@ -18,6 +18,9 @@ type Lifecycle[T any] struct {
 	Show, Hide func(*T)
 	// Destroy frees what an object holds when it is trimmed or the pool closes.
 	Destroy func(*T)
+	// Prefetch is shown objects from New a moment before their tasks run, to ask the processor for
+	// their memory. Some may be free or nil. It pays when they outgrow the processor's cache.
+	Prefetch func([]*T)
 }
 
 // Pool holds objects of type T and lends them out, one life at a time. Pointers to its objects stay

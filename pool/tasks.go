@@ -122,12 +122,20 @@ func (p *Pool[T]) Update(dt time.Duration) {
 func (p *Pool[T]) runTasks(dt float32) {
 	q := &p.tasks
 	n := q.begin(&p.slots)
-	for k := range n {
-		j := q.jobs[k]
-		if !p.lasts(j.life) {
-			q.dead++
-		} else if !j.work(Handle{&p.slots, j.life}, p.object(j.life.slot()), dt) {
-			q.jobs[k].life = 0
+	const group, lead = 8, 24 // the lead covers the latency of main memory
+	for from := 0; from < n; from += group {
+		if p.lifecycle.Prefetch != nil && from+lead < n {
+			// A guess that costs nothing: tasks are mostly in the order of their slots.
+			ahead := p.built[min(int(q.jobs[from+lead].life.slot()), len(p.built)):]
+			p.lifecycle.Prefetch(ahead[:min(group, len(ahead))])
+		}
+		for k := from; k < min(from+group, n); k++ {
+			j := q.jobs[k]
+			if !p.lasts(j.life) {
+				q.dead++
+			} else if !j.work(Handle{&p.slots, j.life}, p.object(j.life.slot()), dt) {
+				q.jobs[k].life = 0
+			}
 		}
 	}
 	p.counts.Tasks = n - q.dead

@@ -37,7 +37,7 @@ type members interface {
 func (c *crowd) init(self members, m *Model) {
 	c.Init(self)
 	c.members, c.model, c.instanced, c.meshDefines = self, m, true, gls.ShaderDefines{}
-	c.tint.Init("Tint")
+	c.tint.Init("ColorBytes")
 	c.shelf.init(&c.Node, func() {
 		c.batch.stale = true
 		self.pick()

@@ -31,7 +31,7 @@ func scattered(n int) (all []scene.Entity) {
 		return math32.Vector3{X: lo + (hi-lo)*random.Float32(), Y: lo + (hi-lo)*random.Float32(), Z: lo + (hi-lo)*random.Float32()}
 	}
 	for range n {
-		e := scene.Entity{Pose: scene.Pose{Position: between(-6, 6)}, Scale: between(0.3, 2), Color: scene.RGB(random.Uint32() | 0x202020)}
+		e := scene.Entity{Pose: scene.Pose{Position: between(-6, 6)}, Scale: between(0.3, 2), Color: scene.Color(random.Uint32()>>8 | 0x202020)}
 		angles := between(-3, 3)
 		e.Rotation.SetFromEuler(&angles)
 		all = append(all, e)
@@ -46,7 +46,7 @@ func stockMeshes(part model.Part, objects []scene.Entity) *core.Node {
 	geom.SetIndices(part.Indices)
 	group := core.NewNode()
 	for _, e := range objects {
-		mat := material.NewStandard(&math32.Color{R: float32(e.Color.R) / 255, G: float32(e.Color.G) / 255, B: float32(e.Color.B) / 255})
+		mat := material.NewStandard(&math32.Color{R: float32(uint8(e.Color>>16)) / 255, G: float32(uint8(e.Color>>8)) / 255, B: float32(uint8(e.Color)) / 255})
 		mat.SetSpecularColor(&part.Material.Specular)
 		mesh := graphic.NewMesh(geom.Incref(), mat)
 		mesh.SetPositionVec(&e.Position)
@@ -102,7 +102,7 @@ func TestAReleasedObjectLeavesNoPixelAndNoTint(t *testing.T) {
 		check(s, p.release(first))
 		want(s, "where it was", at(s.picture(), -2, 0), black)
 
-		tinted := p.put(scene.Entity{Pose: scene.At(-2, 0, 0), Color: scene.RGB(0xff0000), Scale: math32.Vector3{X: 2, Y: 2, Z: 2}})
+		tinted := p.put(scene.Entity{Pose: scene.At(-2, 0, 0), Color: 0xff0000, Scale: math32.Vector3{X: 2, Y: 2, Z: 2}})
 		picture := s.picture()
 		want(s, "the tinted one is red", at(picture, -2, 0).R > 100 && at(picture, -2, 0).G == 0, true)
 		want(s, "the other", at(picture, 2, 0), at(fresh, 2, 0))
@@ -188,8 +188,8 @@ func TestEveryKindOfMaterialShowsItsColours(t *testing.T) {
 func TestTransparentObjectsAreDrawnLastAndFarToNear(t *testing.T) {
 	everyKind(t, func(s *studio, k kind) {
 		glass := s.add(k, modelOf(square(0, 0, model.Material{Color: math32.Color4{R: 1, G: 1, B: 1, A: 0.5}, Alpha: model.AlphaBlend, Unlit: true})), 2)
-		glass.put(scene.Entity{Pose: scene.At(0, 0, 2), Color: scene.RGB(0xff0000)})
-		glass.put(scene.Entity{Pose: scene.At(0, 0, 1), Color: scene.RGB(0x00ff00)})
+		glass.put(scene.Entity{Pose: scene.At(0, 0, 2), Color: 0xff0000})
+		glass.put(scene.Entity{Pose: scene.At(0, 0, 1), Color: 0x00ff00})
 		s.add(k, modelOf(square(0, 0, model.Material{Color: math32.Color4{B: 1, A: 1}, Unlit: true})), 1).put(placed(0, 0, 0))
 		if got := at(s.picture(), 0, 0); !near(got, color.RGBA{R: 128, G: 64, B: 64}) {
 			s.Errorf("got %v, want half red, a quarter green and a quarter blue", got)

@@ -12,7 +12,13 @@ import (
 type EntityPool struct {
 	crowd
 	*pool.Flat[Entity]
-	standIns []*Node // what g3n draws for the entities when instancing is off
+	standIns []*standIn
+}
+
+// A standIn is what g3n draws for an entity when instancing is off.
+type standIn struct {
+	*Node
+	tint tint
 }
 
 // NewEntityPool returns a pool of entities that show m.
@@ -48,7 +54,7 @@ func (p *EntityPool) SpawnWith(place func(pool.Handle, *Entity)) (pool.Handle, *
 func (p *EntityPool) SetInstancing(on bool) {
 	if p.instanced = on; on {
 		for _, n := range p.standIns {
-			p.shelf.detach(n, n.place())
+			p.shelf.detach(n.Node, n.place)
 		}
 		p.standIns = nil
 	}
@@ -75,9 +81,9 @@ func (p *EntityPool) pick() {
 		return
 	}
 	for len(p.standIns) < p.Len() {
-		n := newNode(&p.shelf)
+		n := &standIn{Node: newNode(&p.shelf)}
 		n.SetVisible(true)
-		n.dress(&p.crowd)
+		n.dress(&p.crowd, &n.tint)
 		p.standIns = append(p.standIns, n)
 	}
 	for span := range p.Spans() {
@@ -86,10 +92,10 @@ func (p *EntityPool) pick() {
 				continue
 			}
 			n := p.standIns[len(p.shelf.shown)]
-			setPose(&n.Node, e.Pose)
+			n.Place(e.Position, e.Rotation)
 			n.SetScaleVec(&e.Scale)
-			n.Color = e.Color
-			p.shelf.show(n, p.earlierPose(span.From+i), p.blend)
+			n.tint = tintOf(e.Color)
+			p.shelf.show(n.Node, p.earlierPose(span.From+i), p.blend)
 		}
 	}
 }

@@ -43,7 +43,7 @@ func ExampleEntityPool() {
 	cube, _ := scene.NewCache().Load("cube")
 	sparks, _ := scene.NewEntityPool(cube.Sized(0.1), pool.Options{Size: 100_000, Lifetime: time.Second})
 	_, spark, _ := sparks.Spawn(scene.At(0, 1, 0))
-	spark.Color = scene.RGB(0xffb340)
+	spark.Color = 0xffb340
 
 	for span := range sparks.Spans() {
 		rows := sparks.Rows(span)

@@ -215,7 +215,7 @@ func (s *studio) add(k kind, m *scene.Model, size int) (sub subject) {
 			check(s, err)
 			scale := cmp.Or(e.Scale, n.Scale())
 			n.SetScaleVec(&scale)
-			n.Color = cmp.Or(e.Color, n.Color)
+			check(s, p.SetColor(h, cmp.Or(e.Color, p.Color(h))))
 			return h
 		}
 	}

@@ -5,34 +5,42 @@ import (
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/graphic"
 	"github.com/g3n/engine/math32"
+
+	"github.com/respawn/respawn/internal/prefetch"
 )
 
 // Node is a g3n node that shows a model. Move, scale, hide or reparent it, or give it children, as
 // you would any other; all of that is undone when its life ends.
 type Node struct {
 	core.Node
-	Color Color
-
-	// Its place on the shelf, and the flags below. With one word for all, a node is 320 bytes:
-	// five whole cache lines, of which a frame reads the same few in every node.
-	state int32
+	place      int32 // on the shelf
+	subscribed bool
+	dressed    bool // it has a mesh for each of the model's parts
 }
 
-const (
-	subscribed = 1 << (30 - iota)
-	dressed    // it has a mesh for each of the model's parts
-)
+// prefetchNodes asks for the two of a node's five cache lines that a frame uses: in core.Node, the
+// flags start at byte 96 and the quaternion ends at 184. Waiting for them is otherwise over half
+// of a large pool's frame.
+func prefetchNodes(nodes []*Node) { prefetch.Each(nodes, 96, 183) }
 
-func (n *Node) place() int32 { return n.state & (dressed - 1) }
+// A tint is a Color whose zero value is White, so that it can be a component.
+type tint uint32
 
-func (n *Node) shelve(s *shelf) { n.state = n.state&(subscribed|dressed) | s.attach(n) }
+func tintOf(c Color) tint   { return tint(c ^ White) }
+func (t tint) color() Color { return Color(t) ^ White }
 
 func newNode(s *shelf) *Node {
 	n := new(Node)
 	n.Init(n)
 	n.SetVisible(false)
-	n.shelve(s)
+	n.place = s.attach(n)
 	return n
+}
+
+// Place sets the node's position and rotation.
+func (n *Node) Place(position math32.Vector3, rotation math32.Quaternion) {
+	n.SetPosition(position.X, position.Y, position.Z)
+	n.SetQuaternion(rotation.X, rotation.Y, rotation.Z, rotation.W)
 }
 
 // MatrixWorld returns the node's matrix in the world, which an instanced frame does not compute.
@@ -46,7 +54,7 @@ func (n *Node) Subscribe(event string, callback core.Callback) { n.SubscribeID(e
 
 // SubscribeID is like [Node.Subscribe], with an id by which to unsubscribe.
 func (n *Node) SubscribeID(event string, id any, callback core.Callback) {
-	n.state |= subscribed
+	n.subscribed = true
 	n.Node.SubscribeID(event, id, callback)
 }
 
@@ -58,23 +66,22 @@ func (n *Node) reset() {
 	n.SetName("")
 	n.SetLoaderID("")
 	n.SetUserData(nil)
-	n.Color = RGB(0xffffff)
 }
 
 // putAway hides the node and undoes what the user did to the graph round it.
 func (n *Node) putAway(s *shelf) {
-	if n.state&subscribed != 0 {
+	if n.subscribed {
 		n.undress(s)
 		n.RemoveAll(false)
 		n.Init(n) // the only way to drop subscriptions
-		n.state &^= subscribed
+		n.subscribed = false
 	}
 	n.SetVisible(false)
 	if !s.edited {
 		return
 	}
 	if !s.holds(&n.Node) {
-		n.shelve(s)
+		n.place = s.attach(n)
 	}
 	for k := len(n.Children()) - 1; k >= 0; k-- {
 		if _, ours := n.ChildAt(k).(*mesh); !ours {
@@ -84,22 +91,22 @@ func (n *Node) putAway(s *shelf) {
 }
 
 // dress gives the node a mesh for each part, so that g3n can draw it by itself.
-func (n *Node) dress(c *crowd) {
-	if n.state&dressed != 0 {
+func (n *Node) dress(c *crowd, t *tint) {
+	if n.dressed {
 		return
 	}
-	n.state, c.shelf.editing = n.state|dressed, true
+	n.dressed, c.shelf.editing = true, true
 	for _, p := range c.model.asset.parts {
-		n.Add(newMesh(c, p, &n.Color))
+		n.Add(newMesh(c, p, t))
 	}
 	c.shelf.editing = false
 }
 
 func (n *Node) undress(s *shelf) {
-	if n.state&dressed == 0 {
+	if !n.dressed {
 		return
 	}
-	n.state, s.editing = n.state&^dressed, true
+	n.dressed, s.editing = false, true
 	for k := len(n.Children()) - 1; k >= 0; k-- {
 		if m, ours := n.ChildAt(k).(*mesh); ours {
 			n.Remove(m)
@@ -112,11 +119,11 @@ func (n *Node) undress(s *shelf) {
 type mesh struct {
 	graphic.Mesh
 	crowd *crowd
-	color *Color
+	tint  *tint
 }
 
-func newMesh(c *crowd, p *part, color *Color) *mesh {
-	m := &mesh{crowd: c, color: color}
+func newMesh(c *crowd, p *part, t *tint) *mesh {
+	m := &mesh{crowd: c, tint: t}
 	m.Init(p, nil)
 	m.Graphic.AddMaterial(m, p.surface, 0, 0)
 	m.ShaderDefines = c.meshDefines
@@ -129,7 +136,7 @@ func newMesh(c *crowd, p *part, color *Color) *mesh {
 
 func (m *mesh) RenderSetup(gs *gls.GLS, frame *core.RenderInfo) {
 	m.Mesh.RenderSetup(gs, frame)
-	c := m.color
-	gs.Uniform4f(m.crowd.tint.Location(gs), float32(c.R)/255, float32(c.G)/255, float32(c.B)/255, float32(c.Glow)/255)
+	channel := func(k int) float32 { return float32(uint8(m.tint.color()>>(8*k))) / 255 }
+	gs.Uniform4f(m.crowd.tint.Location(gs), channel(0), channel(1), channel(2), channel(3))
 	m.crowd.shadows.receive(gs, frame)
 }

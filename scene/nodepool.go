@@ -12,6 +12,7 @@ import (
 type NodePool struct {
 	crowd
 	*pool.Pool[Node]
+	tints *pool.Component[tint] // apart from the nodes, where it would cost a third cache line
 }
 
 // NewNodePool returns a pool of copies of m.
@@ -23,22 +24,42 @@ func NewNodePool(m *Model, opts pool.Options) (*NodePool, error) {
 	p.init(p, m)
 	var err error
 	p.Pool, err = pool.NewWith(pool.Lifecycle[Node]{
-		New:     func() (*Node, error) { return newNode(&p.shelf), nil },
-		Reset:   (*Node).reset,
-		Show:    func(n *Node) { n.SetVisible(true) },
-		Hide:    func(n *Node) { n.putAway(&p.shelf) },
-		Destroy: func(n *Node) { p.shelf.detach(n, n.place()) },
+		New:      func() (*Node, error) { return newNode(&p.shelf), nil },
+		Reset:    (*Node).reset,
+		Show:     func(n *Node) { n.SetVisible(true) },
+		Hide:     func(n *Node) { n.putAway(&p.shelf) },
+		Destroy:  func(n *Node) { p.shelf.detach(n, n.place) },
+		Prefetch: prefetchNodes,
 	}, opts)
 	if err != nil {
 		p.close()
 		return nil, err
 	}
+	p.tints = pool.Attach[tint](p.Pool)
 	return p, nil
 }
 
 // Spawn shows a node at a pose. See [pool.Pool.Spawn].
 func (p *NodePool) Spawn(at Pose) (pool.Handle, *Node, error) {
 	return p.SpawnWith(func(_ pool.Handle, n *Node) { setPose(&n.Node, at.orUnrotated()) })
+}
+
+// SetColor colours one node until its life ends.
+func (p *NodePool) SetColor(h pool.Handle, c Color) error {
+	t := p.tints.Of(h)
+	if t == nil {
+		return pool.ErrStale
+	}
+	*t = tintOf(c)
+	return nil
+}
+
+// Color returns a node's colour, or 0 if h is stale.
+func (p *NodePool) Color(h pool.Handle) Color {
+	if t := p.tints.Of(h); t != nil {
+		return t.color()
+	}
+	return 0
 }
 
 // SetInstancing chooses between one draw call for each part of the model, which is the default,
@@ -76,16 +97,16 @@ func (p *NodePool) pick() {
 	}
 	for span := range p.Spans() {
 		for slot := span.From; slot < span.To; slot++ {
-			n := p.At(slot)
+			n, t := p.At(slot), &p.tints.Rows(span)[slot-span.From]
 			if !p.shelf.holds(&n.Node) { // its new parent draws it, if it has one
-				n.dress(&p.crowd)
+				n.dress(&p.crowd, t)
 				n.UpdateMatrixWorld()
 				continue
 			}
 			if p.instanced {
 				n.undress(&p.shelf)
 			} else {
-				n.dress(&p.crowd)
+				n.dress(&p.crowd, t)
 			}
 			if n.Visible() && len(n.Children()) > 0 {
 				p.shelf.show(n, p.earlierPose(slot), p.blend)
@@ -95,12 +116,22 @@ func (p *NodePool) pick() {
 }
 
 func (p *NodePool) gather(b *batch) {
+	const group, lead = 8, 24
+	var pointers [pool.MaxSpan]*Node
 	edited := p.shelf.edited
 	for span := range p.Spans() {
-		rows, hidden := b.scratch(span), false
-		for i := range rows {
-			n, row := p.At(span.From+i), &rows[i]
-			row.Position, row.Rotation, row.Scale, row.Color = n.Position(), n.Quaternion(), n.Scale(), n.Color
+		rows, tints, hidden := b.scratch(span), p.tints.Rows(span), false
+		nodes := pointers[:len(rows)]
+		for i := range nodes {
+			nodes[i] = p.At(span.From + i)
+		}
+		prefetchNodes(nodes[:min(lead, len(nodes))])
+		for i, n := range nodes {
+			if i%group == 0 && i+lead < len(nodes) {
+				prefetchNodes(nodes[i+lead : min(i+lead+group, len(nodes))])
+			}
+			row := &rows[i]
+			row.Position, row.Rotation, row.Scale, row.Color = n.Position(), n.Quaternion(), n.Scale(), tints[i].color()
 			if !n.Visible() || edited && !p.shelf.holds(&n.Node) {
 				row.Scale, hidden = math32.Vector3{}, true
 			}

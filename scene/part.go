@@ -39,8 +39,12 @@ type part struct {
 }
 
 func newPart(data model.Part, images map[*model.Image]*sharedImage) *part {
+	flat := faceted(data)
+	if flat && len(data.Positions) <= maxShared {
+		data = shareCorners(data)
+	}
 	p := &part{
-		cpu: geometry.NewGeometry(), surface: newSurface(data, images),
+		cpu: geometry.NewGeometry(), surface: newSurface(data, flat, images),
 		positions: data.Positions, normals: data.Normals, uvs: data.UVs, colors: data.Colors,
 	}
 	p.cpu.AddVBO(gls.NewVBO(unsafe.Slice(&p.positions[0].X, 3*len(p.positions))).AddAttrib(gls.VertexPosition))

@@ -35,12 +35,17 @@ func (p *Pose) blendFrom(earlier *Pose, t float32) {
 	q.Set(q.X*t+e.X*back, q.Y*t+e.Y*back, q.Z*t+e.Z*back, q.W*t+e.W*back).Normalize()
 }
 
-// Color is the colour of one object. R, G and B are sRGB and multiply the model's own colours.
-// Glow fades the lit result to white, for a flash.
-type Color struct{ R, G, B, Glow uint8 }
+// Color is the colour of one object, as 0xRRGGBB in sRGB. It multiplies the model's own colours.
+type Color uint32
 
-// RGB returns the colour 0xRRGGBB. RGB(0xffffff) shows a model as it is.
-func RGB(hex uint32) Color { return Color{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex)} }
+// White shows a model as it is. Every life starts with it.
+const White Color = 0xffffff
+
+// Glowing returns the colour with a glow, which fades the lit result to white, for a flash.
+func (c Color) Glowing(glow uint8) Color { return c&White | Color(glow)<<24 }
+
+// Glow returns the colour's glow, from 0 for none to 255 for pure white.
+func (c Color) Glow() uint8 { return uint8(c >> 24) }
 
 // Entity is all that is needed to draw one object, laid out as the GPU reads it.
 type Entity struct {
@@ -50,5 +55,5 @@ type Entity struct {
 }
 
 func newEntity() Entity {
-	return Entity{Pose{}.orUnrotated(), math32.Vector3{X: 1, Y: 1, Z: 1}, RGB(0xffffff)}
+	return Entity{Pose{}.orUnrotated(), math32.Vector3{X: 1, Y: 1, Z: 1}, White}
 }

@@ -48,7 +48,7 @@ type surface struct {
 	uniform  gls.Uniform
 }
 
-func newSurface(data model.Part, images map[*model.Image]*sharedImage) *surface {
+func newSurface(data model.Part, flat bool, images map[*model.Image]*sharedImage) *surface {
 	m := data.Material
 	s := &surface{masked: m.Alpha == model.AlphaMask}
 	s.Init()
@@ -67,8 +67,9 @@ func newSurface(data model.Part, images map[*model.Image]*sharedImage) *surface 
 		"MASKED":        s.masked,
 		"BLENDED":       m.Alpha == model.AlphaBlend,
 		"UNLIT":         m.Unlit,
+		"DOUBLE_SIDED":  m.DoubleSided,
 		"GLOSSY":        glossy,
-		"FACETED":       !glossy && !m.DoubleSided && faceted(data),
+		"FACETED":       flat,
 	} {
 		if on {
 			s.ShaderDefines.Set(name, "")
@@ -87,19 +88,6 @@ func newSurface(data model.Part, images map[*model.Image]*sharedImage) *surface 
 		s.SetBlending(material.BlendNone)
 	}
 	return s
-}
-
-// faceted reports whether every triangle has one normal, on its front.
-func faceted(data model.Part) bool {
-	for i := 0; i < len(data.Indices); i += 3 {
-		a, b, c := data.Indices[i], data.Indices[i+1], data.Indices[i+2]
-		n, ab, ac := data.Normals[a], data.Positions[b], data.Positions[c]
-		front := ab.Sub(&data.Positions[a]).Cross(ac.Sub(&data.Positions[a]))
-		if data.Normals[b] != n || data.Normals[c] != n || front.Dot(&n) < 0 {
-			return false
-		}
-	}
-	return true
 }
 
 func (s *surface) RenderSetup(gs *gls.GLS) {

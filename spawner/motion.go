@@ -16,12 +16,14 @@ type Ground struct {
 	Restitution float32 // share of the vertical speed that a bounce keeps
 }
 
-// Fly takes an object one step on, under gravity.
-func (m *Motion) Fly(p *math32.Vector3, q *math32.Quaternion, ground Ground) {
+// Fly returns an object's position and rotation one step later, under gravity.
+func (m *Motion) Fly(p math32.Vector3, q math32.Quaternion, ground Ground) (math32.Vector3, math32.Quaternion) {
 	vy := m.Velocity.Y - gravity*dt
 	y := p.Y + vy*dt
 	if y < ground.Height {
-		y, vy = ground.Height, -ground.Restitution*min(vy, 0)+max(vy, 0)
+		if y = ground.Height; vy < 0 {
+			vy *= -ground.Restitution
+		}
 	}
 	m.Velocity.Y = vy
 	p.X, p.Y, p.Z = p.X+m.Velocity.X*dt, y, p.Z+m.Velocity.Z*dt
@@ -33,5 +35,5 @@ func (m *Motion) Fly(p *math32.Vector3, q *math32.Quaternion, ground Ground) {
 	qz := q.Z + c*q.W + (a*q.Y - b*q.X)
 	qw := q.W - a*q.X - (b*q.Y + c*q.Z)
 	k := 1 / math32.Sqrt((qx*qx+qy*qy)+(qz*qz+qw*qw))
-	q.X, q.Y, q.Z, q.W = qx*k, qy*k, qz*k, qw*k
+	return p, math32.Quaternion{X: qx * k, Y: qy * k, Z: qz * k, W: qw * k}
 }

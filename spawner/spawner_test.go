@@ -119,7 +119,7 @@ func TestFlightFollowsTheClosedForms(t *testing.T) {
 	p, q := math32.Vector3{Y: 20.5}, math32.Quaternion{W: 1}
 	ground := spawner.Ground{Height: 0.5, Restitution: 0.5}
 	for range 60 {
-		m.Fly(&p, &q, ground)
+		p, q = m.Fly(p, q, ground)
 	}
 	var turned math32.Quaternion
 	turned.SetFromAxisAngle(&m.Spin, 1)
@@ -128,10 +128,10 @@ func TestFlightFollowsTheClosedForms(t *testing.T) {
 		t.Errorf("after a second: %v %v, want %v %v", p, q, want, turned)
 	}
 	for m.Velocity.Y < 0 {
-		m.Fly(&p, &q, ground)
+		p, q = m.Fly(p, q, ground)
 	}
 	for m.Velocity.Y > 0 {
-		m.Fly(&p, &q, ground)
+		p, q = m.Fly(p, q, ground)
 	}
 	if want := float32(0.5 + 20*0.25); math32.Abs(p.Y-want) > 0.1 {
 		t.Errorf("bounced to %v, want %v", p.Y, want)

@@ -28,10 +28,7 @@ func addFountain(root *core.Node, name string) (cubes *scene.NodePool, step func
 
 	motion := pool.Attach[spawner.Motion](cubes.Pool)
 	fly := func(h pool.Handle, n *scene.Node, _ float32) bool {
-		position, rotation := n.Position(), n.Quaternion()
-		motion.Of(h).Fly(&position, &rotation, spawner.Ground{Height: 0.5, Restitution: 0.3})
-		n.SetPositionVec(&position)
-		n.SetQuaternionQuat(&rotation)
+		n.Place(motion.Of(h).Fly(n.Position(), n.Quaternion(), spawner.Ground{Height: 0.5, Restitution: 0.3}))
 		return true
 	}
 	upwards := spawner.Range{Min: math32.Vector3{X: -3, Y: 8, Z: -3}, Max: math32.Vector3{X: 3, Y: 14, Z: 3}}
@@ -41,8 +38,9 @@ func addFountain(root *core.Node, name string) (cubes *scene.NodePool, step func
 		cubes.Update(spawner.Step)
 		for range emitter.Step() {
 			launch := emitter.Next()
-			if h, n, err := cubes.Spawn(scene.Pose{Position: launch.Position}); err == nil {
-				n.Color, *motion.Of(h) = scene.RGB(0xffb340), launch.Motion
+			if h, _, err := cubes.Spawn(scene.Pose{Position: launch.Position}); err == nil {
+				*motion.Of(h) = launch.Motion
+				_ = cubes.SetColor(h, 0xffb340)
 				_ = cubes.Every(h, fly)
 			}
 		}

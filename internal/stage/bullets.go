@@ -55,7 +55,7 @@ func newBullets(st *Stage) *bullets {
 	})
 	g.fade = g.flashes.script(func(_ pool.Handle, e scene.Entity) (scene.Entity, bool) {
 		e.Scale.SubScalar(0.14)
-		e.Color.Glow = uint8(int(e.Color.Glow) * 15 / 16)
+		e.Color = e.Color.Glowing(uint8(int(e.Color.Glow()) * 15 / 16))
 		return e, true
 	})
 	g.reclaim = g.flashes.releaseWhen(func(e scene.Entity) bool { return e.Scale.X < 0.2 })
@@ -86,7 +86,7 @@ func (g *bullets) explode(at math32.Vector3) {
 	if h := g.flashes.spawn(spawner.Launch{Position: at}); h.Alive() {
 		flash := g.flashes.get(h)
 		flash.Scale.MultiplyScalar(2.8)
-		flash.Color.Glow = 255
+		flash.Color = flash.Color.Glowing(255)
 		g.flashes.set(h, flash)
 		g.fade(h)
 		g.reclaim(h)

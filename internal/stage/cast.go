@@ -3,8 +3,6 @@ package stage
 import (
 	"time"
 
-	"github.com/g3n/engine/math32"
-
 	"github.com/respawn/respawn/internal/measure"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
@@ -59,8 +57,8 @@ type objects[T any] struct {
 	color   int // the next one
 
 	spawnWith func(place func(pool.Handle, *T)) (pool.Handle, *T, error)
-	read      func(*T) scene.Entity
-	write     func(*T, scene.Entity)
+	read      func(pool.Handle, *T) scene.Entity
+	write     func(pool.Handle, *T, scene.Entity)
 	task      pool.Task[T] // of each object, or
 	loop      func()       // for them all; either may be nil
 
@@ -70,13 +68,6 @@ type objects[T any] struct {
 
 func newObjects[T any](r role, node scene.Drawable, p *pool.Pool[T]) *objects[T] {
 	c := &objects[T]{Pool: p, role: r, node: node, motions: pool.Attach[spawner.Motion](p)}
-	c.place = func(h pool.Handle, obj *T) {
-		c.write(obj, scene.Entity{
-			Pose:  scene.Pose{Position: c.launch.Position, Rotation: math32.Quaternion{W: 1}},
-			Scale: math32.Vector3{X: 1, Y: 1, Z: 1}, Color: c.colors[c.color],
-		})
-		*c.motions.Of(h) = c.launch.Motion
-	}
 	if r.body.Shape != nil {
 		c.bodies = pool.Attach[pool.Handle](p)
 		c.bodies.OnDespawn(func(_ pool.Handle, body *pool.Handle) { _ = r.world.Release(*body) })
@@ -86,8 +77,8 @@ func newObjects[T any](r role, node scene.Drawable, p *pool.Pool[T]) *objects[T]
 		p.OnDespawn(func(pool.Handle, *T) { r.watch.Enter(measure.Releasing) })
 	}
 	c.fade = c.script(func(_ pool.Handle, e scene.Entity) (scene.Entity, bool) {
-		e.Color.Glow = uint8(int(e.Color.Glow) * 7 / 8)
-		return e, e.Color.Glow > 0
+		e.Color = e.Color.Glowing(uint8(int(e.Color.Glow()) * 7 / 8))
+		return e, e.Color.Glow() > 0
 	})
 	return c
 }
@@ -100,6 +91,7 @@ func (c *objects[T]) spawn(launch spawner.Launch) pool.Handle {
 	if err != nil { // counted by the pool, and shown by the overlay
 		return pool.Handle{}
 	}
+	*c.motions.Of(h) = launch.Motion
 	if c.color++; c.color == len(c.colors) {
 		c.color = 0
 	}
@@ -115,9 +107,9 @@ func (c *objects[T]) spawn(launch spawner.Launch) pool.Handle {
 		_ = c.Every(h, c.task)
 	}
 	if c.flash && c.Slot(h.Slot()).Reused {
-		e := c.read(obj)
-		e.Color.Glow = 230
-		c.write(obj, e)
+		e := c.read(h, obj)
+		e.Color = e.Color.Glowing(230)
+		c.write(h, obj, e)
 		c.fade(h)
 	}
 	return h
@@ -133,8 +125,8 @@ func (c *objects[T]) Update(dt time.Duration) {
 
 func (c *objects[T]) Close() { c.node.Dispose() }
 
-func (c *objects[T]) get(h pool.Handle) scene.Entity    { return c.read(c.Get(h)) }
-func (c *objects[T]) set(h pool.Handle, e scene.Entity) { c.write(c.Get(h), e) }
+func (c *objects[T]) get(h pool.Handle) scene.Entity    { return c.read(h, c.Get(h)) }
+func (c *objects[T]) set(h pool.Handle, e scene.Entity) { c.write(h, c.Get(h), e) }
 
 func (c *objects[T]) motion(h pool.Handle) *spawner.Motion {
 	m := c.motions.Of(h)
@@ -147,15 +139,15 @@ func (c *objects[T]) motion(h pool.Handle) *spawner.Motion {
 
 func (c *objects[T]) each(visit func(pool.Handle, scene.Entity)) {
 	for h, obj := range c.All() {
-		visit(h, c.read(obj))
+		visit(h, c.read(h, obj))
 	}
 }
 
 func (c *objects[T]) script(run script) func(pool.Handle) {
 	task := func(h pool.Handle, obj *T, _ float32) bool {
-		next, again := run(h, c.read(obj))
+		next, again := run(h, c.read(h, obj))
 		if h.Alive() {
-			c.write(obj, next)
+			c.write(h, obj, next)
 		}
 		return again
 	}
@@ -163,6 +155,6 @@ func (c *objects[T]) script(run script) func(pool.Handle) {
 }
 
 func (c *objects[T]) releaseWhen(finished func(scene.Entity) bool) func(pool.Handle) {
-	test := func(_ pool.Handle, obj *T) bool { return finished(c.read(obj)) }
+	test := func(h pool.Handle, obj *T) bool { return finished(c.read(h, obj)) }
 	return func(h pool.Handle) { _ = c.ReleaseWhen(h, test) }
 }

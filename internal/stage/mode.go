@@ -38,30 +38,29 @@ func newNodeCast(r role, model *scene.Model, opts pool.Options) (cast, error) {
 	}
 	c := newObjects(r, nodes, nodes.Pool)
 	c.spawnWith = nodes.SpawnWith
-	c.read = func(n *scene.Node) scene.Entity {
-		return scene.Entity{Pose: scene.Pose{Position: n.Position(), Rotation: n.Quaternion()}, Scale: n.Scale(), Color: n.Color}
+	c.read = func(h pool.Handle, n *scene.Node) scene.Entity {
+		return scene.Entity{Pose: scene.Pose{Position: n.Position(), Rotation: n.Quaternion()}, Scale: n.Scale(), Color: nodes.Color(h)}
 	}
-	c.write = func(n *scene.Node, e scene.Entity) {
-		n.SetPositionVec(&e.Position)
-		n.SetQuaternionQuat(&e.Rotation)
+	c.write = func(h pool.Handle, n *scene.Node, e scene.Entity) {
+		n.Place(e.Position, e.Rotation)
 		n.SetScaleVec(&e.Scale)
-		n.Color = e.Color
+		_ = nodes.SetColor(h, e.Color)
+	}
+	c.place = func(h pool.Handle, n *scene.Node) {
+		n.SetPositionVec(&c.launch.Position)
+		_ = nodes.SetColor(h, c.colors[c.color])
 	}
 	switch {
 	case r.body.Shape != nil:
 		c.task = func(h pool.Handle, n *scene.Node, _ float32) bool {
 			body, _ := r.world.State(*c.bodies.Of(h))
-			n.SetPositionVec(&body.Position)
-			n.SetQuaternionQuat(&body.Rotation)
+			n.Place(body.Position, body.Rotation)
 			return true
 		}
 	case r.thrown:
 		ground, motions := r.ground, c.motions
 		c.task = func(h pool.Handle, n *scene.Node, _ float32) bool {
-			position, rotation := n.Position(), n.Quaternion()
-			motions.Of(h).Fly(&position, &rotation, ground)
-			n.SetPositionVec(&position)
-			n.SetQuaternionQuat(&rotation)
+			n.Place(motions.Of(h).Fly(n.Position(), n.Quaternion(), ground))
 			return true
 		}
 	}
@@ -76,8 +75,9 @@ func newEntityCast(r role, model *scene.Model, opts pool.Options, workers *team.
 	}
 	c := newObjects(r, entities, entities.Pool)
 	c.spawnWith = entities.SpawnWith
-	c.read = func(e *scene.Entity) scene.Entity { return *e }
-	c.write = func(row *scene.Entity, e scene.Entity) { *row = e }
+	c.read = func(_ pool.Handle, e *scene.Entity) scene.Entity { return *e }
+	c.write = func(_ pool.Handle, row *scene.Entity, e scene.Entity) { *row = e }
+	c.place = func(_ pool.Handle, e *scene.Entity) { e.Position, e.Color = c.launch.Position, c.colors[c.color] }
 
 	var move func(pool.Span)
 	switch {
@@ -93,7 +93,8 @@ func newEntityCast(r role, model *scene.Model, opts pool.Options, workers *team.
 		move = func(span pool.Span) {
 			rows, motions, ground := entities.Rows(span), c.motions.Rows(span), r.ground
 			for i := range rows {
-				motions[i].Fly(&rows[i].Position, &rows[i].Rotation, ground)
+				e := &rows[i]
+				e.Position, e.Rotation = motions[i].Fly(e.Position, e.Rotation, ground)
 			}
 		}
 	default:

@@ -73,7 +73,7 @@ func newRunner(st *Stage) *runner {
 func approach(e scene.Entity) scene.Entity {
 	e.Position.Z += stride
 	light := uint8(255 * min(max(1.5*(1+e.Position.Z/(chunksAhead*chunkLength)), 0.15), 1))
-	e.Color = scene.Color{R: light, G: light, B: light}
+	e.Color = 0x010101 * scene.Color(light)
 	return e
 }
 

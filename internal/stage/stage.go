@@ -130,7 +130,7 @@ func palette(hex []uint32, model *scene.Model) (colors []scene.Color) {
 		hex = []uint32{0xff6b57, 0xffb340, 0xffe08a, 0x35c9b4, 0x4d9bff}
 	}
 	for _, rgb := range hex {
-		colors = append(colors, scene.RGB(rgb))
+		colors = append(colors, scene.Color(rgb))
 	}
 	return colors
 }

@@ -33,6 +33,7 @@ func Open(size image.Point, measuring bool) (*Window, error) {
 	if err := connect(); err != nil {
 		return nil, err
 	}
+	keepFreedMemory()
 	glfw.WindowHint(glfw.ContextVersionMajor, 3)
 	glfw.WindowHint(glfw.ContextVersionMinor, 3)
 	glfw.WindowHint(glfw.OpenGLProfile, glfw.OpenGLCoreProfile)

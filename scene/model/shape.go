@@ -47,7 +47,12 @@ func (p *Part) addCube() {
 	for _, normal := range [...]vec{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}} {
 		first := uint32(len(p.Positions))
 		p.Indices = append(p.Indices, first, first+1, first+2, first, first+2, first+3)
+		// Opposite faces are cut along parallel diagonals, which gives each face a corner of its own
+		// and lets a renderer draw the cube from eight vertices.
 		side := vec{normal.z, normal.x, normal.y}
+		if normal.x+normal.y+normal.z < 0 {
+			side = normal.cross(side)
+		}
 		for range 4 {
 			next := normal.cross(side)
 			p.addVertex(normal.add(side).add(next).scale(0.5), normal)

@@ -5,7 +5,7 @@ uniform mat3 NormalMatrix;
 flat out vec4 Color; // the tint, or with ONE_COLOR the finished pixel
 #ifndef LIT_PER_VERTEX
 out vec4 Position;
-out vec3 Normal;
+PER_FACE out vec3 Normal;
 #elif !defined(ONE_COLOR)
 flat out vec3 Ambient, Direct;
 #endif
@@ -19,6 +19,7 @@ out vec4 Paint;
 uniform mat4 ViewToShadow;
 uniform float ShadowTexel; // its width, in the scene's units
 out vec3 ShadowPosition;
+PER_FACE out vec3 ShadowLift;
 #endif
 
 void main() {
@@ -50,7 +51,7 @@ void main() {
     Paint = VertexColor;
 #endif
 #ifdef SHADOWED
-    // Looking up from just above the surface keeps it from shadowing itself.
-    ShadowPosition = (ViewToShadow * (position + vec4(normal * ShadowTexel * 1.5, 0.0))).xyz;
+    ShadowPosition = (ViewToShadow * position).xyz;
+    ShadowLift = mat3(ViewToShadow) * normal * ShadowTexel * 1.5;
 #endif
 }
