@@ -5,7 +5,8 @@ import "errors"
 const pageRows = 256
 
 // A column holds one value a slot, in pages, so that it can grow without moving any.
-type column[T any] struct{ pages []*[pageRows]T }
+// The pages are slices because the nil check of an array pointer would read one more cache line.
+type column[T any] struct{ pages [][]T }
 
 func (c *column[T]) at(i int32) *T { return &c.pages[uint32(i)/pageRows][uint32(i)%pageRows] }
 
@@ -16,7 +17,7 @@ func (c *column[T]) zero(i int32) {
 
 func (c *column[T]) reach(i int32) {
 	for int(i)/pageRows >= len(c.pages) {
-		c.pages = append(c.pages, new([pageRows]T))
+		c.pages = append(c.pages, make([]T, pageRows))
 	}
 }
 

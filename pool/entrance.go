@@ -41,10 +41,7 @@ func (s *slots) recycle() bool {
 		return false
 	}
 	s.counts.Recycled++
-	if !s.turn(s.oldest) {
-		s.release(s.oldest)
-	}
-	return true
+	return s.end(s.handle(s.oldest)) == nil
 }
 
 // makeRoom sees to it that an object is free, or says why none can be.

@@ -2,13 +2,7 @@ package pool
 
 // Release ends the life that h names. It returns [ErrStale] if that life is over already.
 func (p *Pool[T]) Release(h Handle) error {
-	if !p.holds(h) {
-		return ErrStale
-	}
-	if i := h.life.slot(); !p.turn(i) {
-		p.release(i)
-	}
-	return nil
+	return p.end(h)
 }
 
 // ReleaseAll ends every life, oldest first. Objects that hooks spawn meanwhile stay.
@@ -18,15 +12,20 @@ func (p *Pool[T]) ReleaseAll() {
 	}
 }
 
-// turn releases the oldest object by turning the ring, if that is all that its exit comes to.
-func (s *slots) turn(i int32) bool {
-	if !s.direct || i != s.oldest || s.table[i].state != live || len(s.cursors) > 0 {
-		return false
+// end is Release. Where the exit of the oldest object comes to no more, it only turns the ring.
+func (s *slots) end(h Handle) error {
+	if !s.holds(h) {
+		return ErrStale
 	}
-	s.endLife(i, free)
-	s.oldest = s.table[i].next
-	s.idle++
-	return true
+	i := h.life.slot()
+	if at := &s.table[i]; i == s.oldest && s.direct && at.state == live && len(s.cursors) == 0 {
+		s.oldest = at.next
+		s.idle++
+		s.endLife(i, at, free)
+	} else {
+		s.release(i)
+	}
+	return nil
 }
 
 // release ends the life of a live slot.
@@ -44,7 +43,7 @@ func (s *slots) retire(i int32) bool {
 		s.cursors[c].skip(i, &s.table[i])
 	}
 	s.unlink(i)
-	s.endLife(i, leaving)
+	s.endLife(i, &s.table[i], leaving)
 	if s.ties != nil {
 		s.ties[i].cut()
 	}

@@ -97,13 +97,14 @@ func (s *slots) occupy() Handle {
 	s.idle--
 	s.active++
 	s.counts.Spawned++
-	s.demand.peak = max(s.demand.peak, s.active)
+	if s.active > s.demand.peak {
+		s.demand.peak = s.active
+	}
 	return Handle{s, at.life}
 }
 
 // endLife makes every handle, task and timer of the slot's life stale at once.
-func (s *slots) endLife(i int32, then state) {
-	at := &s.table[i]
+func (s *slots) endLife(i int32, at *slot, then state) {
 	at.life += generation
 	at.state, at.reused = then, true
 	s.marks[uint32(i)/64] &^= 1 << (uint32(i) % 64)

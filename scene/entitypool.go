@@ -43,7 +43,8 @@ func (p *EntityPool) Spawn(at Pose) (pool.Handle, *Entity, error) {
 // SpawnWith hands place a white entity of scale 1 at the origin. See [pool.Pool.SpawnWith].
 func (p *EntityPool) SpawnWith(place func(pool.Handle, *Entity)) (pool.Handle, *Entity, error) {
 	return p.Pool.SpawnWith(func(h pool.Handle, e *Entity) {
-		if *e = newEntity(); place != nil {
+		e.Rotation.W, e.Scale, e.Color = 1, math32.Vector3{X: 1, Y: 1, Z: 1}, White
+		if place != nil {
 			place(h, e)
 		}
 	})

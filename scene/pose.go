@@ -53,7 +53,3 @@ type Entity struct {
 	Scale math32.Vector3 // zero hides it
 	Color Color
 }
-
-func newEntity() Entity {
-	return Entity{Pose{}.orUnrotated(), math32.Vector3{X: 1, Y: 1, Z: 1}, White}
-}

@@ -39,12 +39,6 @@ type Options struct {
 	Seed          uint64
 }
 
-// Launch is where one object starts and how it is thrown.
-type Launch struct {
-	Position math32.Vector3
-	Motion
-}
-
 // Emitter yields launches at a rate. It spawns nothing itself, so it serves any kind of pool.
 type Emitter struct {
 	opts        Options
@@ -95,14 +89,13 @@ func (e *Emitter) Step() (due int) {
 	return due
 }
 
-// Next returns the next launch. For a burst, call it any number of times.
-func (e *Emitter) Next() Launch {
+// Next returns where the next object starts and how it is thrown. For a burst, call it any number
+// of times.
+func (e *Emitter) Next() (math32.Vector3, Motion) {
 	o := &e.opts
 	at := e.inShape()
-	return Launch{
-		math32.Vector3{X: o.Place.X + at.X*o.Extent.X, Y: o.Place.Y + at.Y*o.Extent.Y, Z: o.Place.Z + at.Z*o.Extent.Z},
-		Motion{e.within(&o.Velocity), e.within(&o.Spin)},
-	}
+	at = math32.Vector3{X: o.Place.X + at.X*o.Extent.X, Y: o.Place.Y + at.Y*o.Extent.Y, Z: o.Place.Z + at.Z*o.Extent.Z}
+	return at, Motion{e.within(&o.Velocity), e.within(&o.Spin)}
 }
 
 // inShape returns a point of the shape, for an extent of 1.

@@ -78,11 +78,11 @@ func TestLaunchesFillTheirShapeAndRangesEvenly(t *testing.T) {
 		const n = 20_000
 		var inner, up, spin float64
 		for range n {
-			l := e.Next()
-			if l != twin.Next() || l.Velocity.Y < 8 || l.Velocity.Y > 14 || math32.Abs(l.Position.Z) > 2 {
-				t.Fatalf("%+v", l)
+			at, l := e.Next()
+			if twinAt, twinL := twin.Next(); at != twinAt || l != twinL || l.Velocity.Y < 8 || l.Velocity.Y > 14 || math32.Abs(at.Z) > 2 {
+				t.Fatalf("%v %+v", at, l)
 			}
-			if l.Position.DistanceTo(&opts.Place) < 1 {
+			if at.DistanceTo(&opts.Place) < 1 {
 				inner++
 			}
 			up, spin = up+float64(l.Velocity.Y), spin+float64(l.Spin.LengthSq())
@@ -97,7 +97,8 @@ func TestAGridTakesCell7919TimesI(t *testing.T) {
 	e := emitter(t, spawner.Options{Shape: spawner.Grid, Cells: 13, Extent: math32.Vector3{X: 6, Z: 6}})
 	for i := range 400 {
 		cell := 7919 * i % 169
-		if got, want := e.Next().Position, (math32.Vector3{X: float32(cell%13 - 6), Z: float32(cell/13 - 6)}); got.DistanceTo(&want) > 1e-5 {
+		got, _ := e.Next()
+		if want := (math32.Vector3{X: float32(cell%13 - 6), Z: float32(cell/13 - 6)}); got.DistanceTo(&want) > 1e-5 {
 			t.Fatalf("spawn %d: got %v, want %v", i, got, want)
 		}
 	}
@@ -145,14 +146,15 @@ func Example() {
 		Spin:     spawner.Spread(3),
 	})
 	var clock spawner.Clock
-	var launches []spawner.Launch
+	var starts []math32.Vector3
 	for range 145 { // just over a second of a 144 Hz display
 		for range clock.Advance(time.Second / 144) {
 			for range fountain.Step() {
-				launches = append(launches, fountain.Next())
+				at, _ := fountain.Next() // the second value is how it is thrown
+				starts = append(starts, at)
 			}
 		}
 	}
-	fmt.Println(len(launches))
+	fmt.Println(len(starts))
 	// Output: 50
 }

@@ -37,9 +37,9 @@ func addFountain(root *core.Node, name string) (cubes *scene.NodePool, step func
 	return cubes, func() {
 		cubes.Update(spawner.Step)
 		for range emitter.Step() {
-			launch := emitter.Next()
-			if h, _, err := cubes.Spawn(scene.Pose{Position: launch.Position}); err == nil {
-				*motion.Of(h) = launch.Motion
+			at, thrown := emitter.Next()
+			if h, _, err := cubes.Spawn(scene.Pose{Position: at}); err == nil {
+				*motion.Of(h) = thrown
 				_ = cubes.SetColor(h, 0xffb340)
 				_ = cubes.Every(h, fly)
 			}

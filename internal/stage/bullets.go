@@ -83,7 +83,7 @@ func (g *bullets) flyBullet(h pool.Handle, e scene.Entity) (scene.Entity, bool) 
 func (g *bullets) explode(at math32.Vector3) {
 	g.hits++
 	burst(g.sparks, g.debris, at, 60)
-	if h := g.flashes.spawn(spawner.Launch{Position: at}); h.Alive() {
+	if h := g.flashes.spawn(at, spawner.Motion{}); h.Alive() {
 		flash := g.flashes.get(h)
 		flash.Scale.MultiplyScalar(2.8)
 		flash.Color = flash.Color.Glowing(255)
@@ -97,18 +97,17 @@ func bearing(angle, length float32) math32.Vector3 {
 	return math32.Vector3{X: length * math32.Sin(angle), Z: length * math32.Cos(angle)}
 }
 
-// fire takes the launch's velocity as the scatter round the aim.
-func (g *bullets) fire(launch spawner.Launch) {
-	aim := bearing(g.heading, bulletSpeed)
-	launch.Velocity.Add(&aim)
-	launch.Position = bearing(g.heading, muzzleReach)
-	launch.Position.Y = muzzleHeight
-	g.fly(g.bullets.spawn(launch))
+// fire takes the spawner's velocity as the scatter round the aim.
+func (g *bullets) fire(_ math32.Vector3, m spawner.Motion) {
+	aim, muzzle := bearing(g.heading, bulletSpeed), bearing(g.heading, muzzleReach)
+	m.Velocity.Add(&aim)
+	muzzle.Y = muzzleHeight
+	g.fly(g.bullets.spawn(muzzle, m))
 }
 
 func (g *bullets) step() {
 	if !g.gun.Alive() {
-		g.gun = g.turret.spawn(spawner.Launch{Position: math32.Vector3{Y: halfHeight(g.turret)}})
+		g.gun = g.turret.spawn(math32.Vector3{Y: halfHeight(g.turret)}, spawner.Motion{})
 	}
 	if g.heading = math32.Mod(g.heading+g.turn, 2*math32.Pi); g.gun.Alive() {
 		gun := g.turret.get(g.gun)
@@ -116,10 +115,11 @@ func (g *bullets) step() {
 		g.turret.set(g.gun, gun)
 	}
 	if g.steps++; g.steps%droneSteps == 0 && g.drones.Len() < 7 {
-		luck := g.arrivals.Next().Velocity // from -1 to 1 in x and z
+		_, thrown := g.arrivals.Next()
+		luck := thrown.Velocity // from -1 to 1 in x and z
 		at := bearing(luck.X*math32.Pi, 9.5+2.5*luck.Z)
 		at.Y = 14
-		g.circle(g.drones.spawn(spawner.Launch{Position: at, Motion: spawner.Motion{Spin: math32.Vector3{Y: 0.15*luck.Z - 0.35}}}))
+		g.circle(g.drones.spawn(at, spawner.Motion{Spin: math32.Vector3{Y: 0.15*luck.Z - 0.35}}))
 	}
 	g.targets = g.targets[:0]
 	g.drones.each(g.note)

@@ -3,6 +3,8 @@ package stage
 import (
 	"time"
 
+	"github.com/g3n/engine/math32"
+
 	"github.com/respawn/respawn/internal/measure"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
@@ -19,7 +21,7 @@ type cast interface {
 
 	drawable() scene.Drawable
 	// spawn returns the zero Handle if the pool refuses.
-	spawn(spawner.Launch) pool.Handle
+	spawn(at math32.Vector3, m spawner.Motion) pool.Handle
 	// get and set take a live handle.
 	get(pool.Handle) scene.Entity
 	set(pool.Handle, scene.Entity)
@@ -62,8 +64,8 @@ type objects[T any] struct {
 	task      pool.Task[T] // of each object, or
 	loop      func()       // for them all; either may be nil
 
-	launch spawner.Launch // of the spawn under way
-	place  func(pool.Handle, *T)
+	at    math32.Vector3 // of the spawn under way
+	place func(pool.Handle, *T)
 }
 
 func newObjects[T any](r role, node scene.Drawable, p *pool.Pool[T]) *objects[T] {
@@ -85,19 +87,19 @@ func newObjects[T any](r role, node scene.Drawable, p *pool.Pool[T]) *objects[T]
 
 func (c *objects[T]) drawable() scene.Drawable { return c.node }
 
-func (c *objects[T]) spawn(launch spawner.Launch) pool.Handle {
-	c.launch = launch
+func (c *objects[T]) spawn(at math32.Vector3, m spawner.Motion) pool.Handle {
+	c.at = at
 	h, obj, err := c.spawnWith(c.place)
 	if err != nil { // counted by the pool, and shown by the overlay
 		return pool.Handle{}
 	}
-	*c.motions.Of(h) = launch.Motion
+	*c.motions.Of(h) = m
 	if c.color++; c.color == len(c.colors) {
 		c.color = 0
 	}
 	if c.bodies != nil {
 		body := c.body
-		body.State = rigid.State{Position: launch.Position, Velocity: launch.Velocity, Spin: launch.Spin}
+		body.State = rigid.State{Position: at, Velocity: m.Velocity, Spin: m.Spin}
 		if *c.bodies.Of(h), err = c.world.Spawn(body); err != nil {
 			_ = c.Release(h)
 			return pool.Handle{}

@@ -47,7 +47,7 @@ func newNodeCast(r role, model *scene.Model, opts pool.Options) (cast, error) {
 		_ = nodes.SetColor(h, e.Color)
 	}
 	c.place = func(h pool.Handle, n *scene.Node) {
-		n.SetPositionVec(&c.launch.Position)
+		n.SetPosition(c.at.X, c.at.Y, c.at.Z)
 		_ = nodes.SetColor(h, c.colors[c.color])
 	}
 	switch {
@@ -77,7 +77,7 @@ func newEntityCast(r role, model *scene.Model, opts pool.Options, workers *team.
 	c.spawnWith = entities.SpawnWith
 	c.read = func(_ pool.Handle, e *scene.Entity) scene.Entity { return *e }
 	c.write = func(_ pool.Handle, row *scene.Entity, e scene.Entity) { *row = e }
-	c.place = func(_ pool.Handle, e *scene.Entity) { e.Position, e.Color = c.launch.Position, c.colors[c.color] }
+	c.place = func(_ pool.Handle, e *scene.Entity) { e.Position, e.Color = c.at, c.colors[c.color] }
 
 	var move func(pool.Span)
 	switch {

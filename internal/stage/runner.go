@@ -90,7 +90,7 @@ func (r *runner) layout(chunk int64) (safe int, bits uint64) {
 
 func (r *runner) lay(chunk int64, z float32) {
 	place := func(c cast, start func(pool.Handle), x, y, z float32) pool.Handle {
-		h := c.spawn(spawner.Launch{Position: math32.Vector3{X: x, Y: y, Z: z - stride}})
+		h := c.spawn(math32.Vector3{X: x, Y: y, Z: z - stride}, spawner.Motion{})
 		if h.Alive() {
 			c.set(h, approach(c.get(h)))
 			start(h)
@@ -143,7 +143,7 @@ func (r *runner) restart() {
 	for chunk := range int64(chunksAhead + 1) {
 		r.lay(chunk, float32(-chunk*chunkLength))
 	}
-	r.ship = r.player.spawn(spawner.Launch{Position: math32.Vector3{Y: 0.7}})
+	r.ship = r.player.spawn(math32.Vector3{Y: 0.7}, spawner.Motion{})
 }
 
 func (r *runner) run() {

@@ -45,7 +45,7 @@ type Stage struct {
 type source struct {
 	*spawner.Emitter
 	cast cast
-	aim  func(spawner.Launch) // a game's way to spawn, in place of a plain throw
+	aim  func(math32.Vector3, spawner.Motion) // a game's way to spawn, in place of a plain throw
 }
 
 // New builds a scene's pools. It may run on any goroutine.
@@ -217,9 +217,8 @@ func (st *Stage) newBurst(stream int, extent, sideways, up float32) *spawner.Emi
 
 func burst(c cast, from *spawner.Emitter, at math32.Vector3, n int) {
 	for range n {
-		launch := from.Next()
-		launch.Position.Add(&at)
-		c.spawn(launch)
+		offset, motion := from.Next()
+		c.spawn(*offset.Add(&at), motion)
 	}
 }
 
