@@ -128,6 +128,22 @@ func TestARandomModelRestsWithinThreePercentOfItsSize(t *testing.T) {
 	}
 }
 
+func TestFitHandlesRepeatedCollinearAndCoplanarPoints(t *testing.T) {
+	for seed := range 300 {
+		rng := seeded(seed)
+		points := []math32.Vector3{{}, v(1, 0, 0)}
+		nx, ny, nz := 1+rng.IntN(4), 1+rng.IntN(4), 1+rng.IntN(4)
+		for range rng.IntN(40) {
+			points = append(points, v(float32(rng.IntN(nx)), float32(rng.IntN(ny)), float32(rng.IntN(nz))))
+		}
+		if seed%2 == 1 {
+			points = askew(points)
+		}
+		size, _ := extent(points)
+		near(t, fmt.Sprintf("seed %d: lowest point", seed), lowest(drop(t, earth(t), points, seed, 0), points), 0, 0.03*size)
+	}
+}
+
 func TestFitHandlesAMillionPoints(t *testing.T) {
 	points := blob(seeded(1), 1_000_000, v(1, 0.4, 0.7))
 	near(t, "lowest point", lowest(drop(t, earth(t), points, 1, 0), points), 0, 0.06)

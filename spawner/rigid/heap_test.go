@@ -81,7 +81,7 @@ func BenchmarkHeap(b *testing.B) {
 	for _, c := range []struct {
 		shape string
 		n     int
-	}{{"cubes", 1000}, {"cubes", 10000}, {"cubes", 100000}, {"spheres", 1000}, {"hulls", 1000}} {
+	}{{"cubes", 1000}, {"cubes", 10000}, {"spheres", 1000}, {"hulls", 1000}} {
 		b.Run(fmt.Sprintf("%s/%d", c.shape, c.n), func(b *testing.B) {
 			h := newHeap(b, shapes[c.shape], c.n, 0)
 			h.run(heapWarmUp)

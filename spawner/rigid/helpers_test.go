@@ -120,10 +120,10 @@ func obstacle(shape *rigid.Shape, x, y, z float32) rigid.Body {
 
 // space returns a world with no gravity and no ground.
 func space(tb testing.TB) *rigid.World {
-	return newWorld(tb, rigid.Options{Gravity: &math32.Vector3{}, NoGround: true})
+	return newWorld(tb, rigid.Options{Threads: 1, Gravity: &math32.Vector3{}, NoGround: true})
 }
 
-func earth(tb testing.TB) *rigid.World { return newWorld(tb, rigid.Options{}) }
+func earth(tb testing.TB) *rigid.World { return newWorld(tb, rigid.Options{Threads: 1}) }
 
 func run(w *rigid.World, steps int) {
 	for range steps {

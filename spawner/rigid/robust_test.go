@@ -200,7 +200,7 @@ func TestAnyNumberOfThreadsGivesTheSameResult(t *testing.T) {
 
 func TestFullBuffersGrowAndDropNoContact(t *testing.T) {
 	const side = 14
-	w, shape := space(t), cube(t, 1)
+	w, shape := newWorld(t, rigid.Options{Threads: 3, NoGround: true}), cube(t, 1)
 	for i := range side * side * side {
 		spawn(t, w, at(shape, 0.99*float32(i%side), 0.99*float32(i/side%side), 0.99*float32(i/side/side)))
 	}
@@ -252,7 +252,7 @@ func TestAWarmFountainAllocatesNothing(t *testing.T) {
 		shape *rigid.Shape
 		steps int
 	}{{cube(t, 1), 3600}, {fit(t, cylinder(7, 0.5, 1)), 300}} {
-		rng, w, shape := seeded(1), earth(t), c.shape
+		rng, w, shape := seeded(1), newWorld(t, rigid.Options{}), c.shape
 		var handles [150]pool.Handle
 		step, spawned := 0, 0
 		fountain := func(steps int) {

@@ -68,7 +68,8 @@ func (s *Shape) toward(p vec.V) (normal vec.V, distance float32) {
 		return normal, distance
 	}
 	// Outside, p is either straight above the face that it is highest over, or nearest to an edge.
-	offset := vec.Splat(1e18)
+	var offset vec.V
+	nearest2 := float32(math.MaxFloat32)
 	for i := range s.faces {
 		f := &s.faces[i]
 		height := f.height(p)
@@ -80,8 +81,8 @@ func (s *Shape) toward(p vec.V) (normal vec.V, distance float32) {
 			edge, d := s.verts[k].Sub(from), p.Sub(from)
 			if edge.Cross(d).Dot(f.normal) < 0 {
 				above = false
-				if d = d.AddScaled(edge, -min(max(d.Dot(edge)/edge.Len2(), 0), 1)); d.Len2() < offset.Len2() {
-					offset = d
+				if d = d.AddScaled(edge, -min(max(d.Dot(edge)/edge.Len2(), 0), 1)); d.Len2() < nearest2 {
+					offset, nearest2 = d, d.Len2()
 				}
 			}
 			from = s.verts[k]
@@ -89,6 +90,9 @@ func (s *Shape) toward(p vec.V) (normal vec.V, distance float32) {
 		if above {
 			return f.normal, height
 		}
+	}
+	if offset.Len() <= distance { // on the surface, to within rounding
+		return normal, distance
 	}
 	return offset.Unit(), offset.Len()
 }

@@ -118,3 +118,34 @@ func TestASphereMeetsABoxAtTheNearestPoint(t *testing.T) {
 		}
 	}
 }
+
+func TestAFitIsWithinThreePercentOfTheModelsSizeInEveryDirection(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 1))
+	clouds := []func() vec.V{
+		func() vec.V { return normal(rng) },
+		func() vec.V { return normal(rng).Unit() },
+		func() vec.V { return vec.V{X: rng.Float32(), Y: rng.Float32(), Z: rng.Float32()} },
+	}
+	for trial := range 1500 {
+		stretch, turn := vec.Splat(1), vec.Turn(normal(rng).Scale(float32(trial%2)))
+		if rng.IntN(2) == 0 {
+			stretch = normal(rng).Mul(normal(rng))
+		}
+		points := make([]vec.V, 2+rng.IntN(1<<rng.IntN(11)))
+		for i := range points {
+			points[i] = turn.Rotate(clouds[trial%3]().Mul(stretch))
+		}
+		s, size := Fit(points), 2*enclose(points, vec.Quat{W: 1}).half.Greatest()
+		for range 200 {
+			dir := normal(rng).Unit()
+			reach := s.Radius
+			if local := s.Turn.Inverse().Rotate(dir); s.Kind != Sphere {
+				reach = farthest(s.verts, local).Dot(local)
+			}
+			if off := (farthest(points, dir).Sub(s.Centre).Dot(dir) - reach) / size; !(vec.Abs(off) <= 0.03) {
+				t.Errorf("trial %d: off by %v of its size along %v", trial, off, dir)
+				break
+			}
+		}
+	}
+}

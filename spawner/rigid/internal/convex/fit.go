@@ -1,6 +1,7 @@
 package convex
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -9,9 +10,9 @@ import (
 
 // Tolerances of a fit, as shares of a half extent.
 const (
-	hullSlack = 0.035 // how far a point may stick out of the hull
-	boxSlack  = 0.03  // how far a box's corner may be from the nearest point
-	thinnest  = 0.01  // a flatter model is thickened to this
+	hullSlack = 0.03 // how far a point may stick out of the hull
+	boxSlack  = 0.03 // how far a box's corner may be from the nearest point
+	thinnest  = 0.01 // a flatter model is thickened to this
 	// A sphere stands for a hull whose faces reach roundEnough of the way out to its corners. It
 	// sticks out of those faces by at most sphereSlack.
 	roundEnough, sphereSlack = 0.92, 0.05
@@ -166,32 +167,29 @@ func (s *Shape) asSphere(points []vec.V, centre vec.V) *Shape {
 func wrap(points []vec.V) *polytope {
 	p := newPolytope()
 	p.start(vec.Axis(0), func(dir vec.V) vec.V { return farthest(points, dir) })
-	// The hull only grows, so a point that is close enough once can be forgotten. Of a large model,
-	// only the outermost points of each column of a fine grid are looked at in the first place.
-	for points = outline(points); len(p.verts) < maxVertices; {
-		var worst vec.V
-		worstHeight := 0.0
-		points = slices.DeleteFunc(points, func(point vec.V) bool {
-			height := 0.0
-			for i := range p.triangles {
-				if h := p.triangles[i].height(point); h > height {
-					height = h
-				}
+	points = outline(points)
+	// The hull only grows, so a point that was not the worst is measured again only once it could be.
+	heights := slices.Repeat([]float64{math.Inf(1)}, len(points))
+	for len(p.verts) < maxVertices {
+		worst, worstHeight := -1, hullSlack
+		for i, point := range points {
+			if heights[i] <= worstHeight {
+				continue
 			}
-			if height > worstHeight {
-				worst, worstHeight = point, height
+			if heights[i] = p.height(point); heights[i] > worstHeight {
+				worst, worstHeight = i, heights[i]
 			}
-			return height <= hullSlack/2
-		})
-		if worstHeight <= hullSlack {
+		}
+		if worst < 0 {
 			break
 		}
-		p.add(worst)
+		p.add(points[worst])
 	}
 	return &p
 }
 
-// outline thins out points in the unit cube to the first and last along x of each column.
+// outline thins out a large model in the unit cube to the first and last point along x in each column
+// of a fine grid.
 func outline(points []vec.V) []vec.V {
 	const side = 192
 	if len(points) <= 2*side*side {

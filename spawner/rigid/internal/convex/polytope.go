@@ -111,6 +111,16 @@ func (p *polytope) join(i, j, k uint8) {
 	p.triangles = append(p.triangles, t)
 }
 
+// height returns how far a point lies above the triangle that it is highest over, or 0 if it is inside.
+func (p *polytope) height(point vec.V) (height float64) {
+	for i := range p.triangles {
+		if h := p.triangles[i].height(point); h > height {
+			height = h
+		}
+	}
+	return height
+}
+
 // nearest returns the triangle whose plane has the least signed distance from the origin.
 func (p *polytope) nearest() *triangle {
 	best := &p.triangles[0]
