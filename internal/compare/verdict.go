@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -113,7 +114,7 @@ func (c *Comparison) whyNone() string {
 	switch churn := base.MsSpawn + base.MsRelease; {
 	case c.drowned():
 		return ": " + c.drawing()
-	case c.aboutPooling() && churn < base.MsMean/20:
+	case c.aboutPooling() && base.MsSpawn > 0 && churn < base.MsMean/20: // what a game spawns is timed as a task
 		return fmt.Sprintf(": even unpooled, spawning and releasing take only %s ms of a %s ms frame", Number(churn), Number(base.MsMean))
 	}
 	return ""
@@ -155,10 +156,10 @@ func (c *Comparison) cost() string {
 			savings = append(savings, amount)
 		}
 	}
-	text := c.actor() + " costs nothing measurable in memory or start-up"
-	if costs != nil {
-		text = c.actor() + " costs " + strings.Join(costs, " and ")
+	if costs == nil && savings == nil {
+		return c.actor() + " costs nothing measurable in memory or start-up."
 	}
+	text := c.actor() + " costs " + cmp.Or(strings.Join(costs, " and "), "nothing measurable")
 	if savings != nil {
 		text += ", and saves " + strings.Join(savings, " and ")
 	}
