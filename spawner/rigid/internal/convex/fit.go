@@ -168,12 +168,13 @@ func wrap(points []vec.V) *polytope {
 	p := newPolytope()
 	p.start(vec.Axis(0), func(dir vec.V) vec.V { return farthest(points, dir) })
 	points = outline(points)
-	// The hull only grows, so a point that was not the worst is measured again only once it could be.
+	// A point is measured again only if it could be the worst. Past a sharp corner its height was
+	// less than its distance, so allow for more.
 	heights := slices.Repeat([]float64{math.Inf(1)}, len(points))
 	for len(p.verts) < maxVertices {
 		worst, worstHeight := -1, hullSlack
 		for i, point := range points {
-			if heights[i] <= worstHeight {
+			if 1.25*heights[i] <= worstHeight {
 				continue
 			}
 			if heights[i] = p.height(point); heights[i] > worstHeight {
