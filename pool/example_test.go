@@ -49,7 +49,7 @@ func ExampleNewWith() {
 }
 
 func ExampleAttach() {
-	type enemy struct{ name string }
+	type enemy struct{}
 	enemies, _ := pool.New[enemy](pool.Options{Size: 8})
 	health := pool.Attach[int](enemies)
 	health.OnSpawn(func(_ pool.Handle, points *int) { *points = 100 })

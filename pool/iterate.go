@@ -43,7 +43,7 @@ type cursor struct {
 // skip takes slot i out of the cursor's part, if it lies at either end.
 func (c *cursor) skip(i int32, at *slot) {
 	switch {
-	case i == c.next && i == c.last:
+	case i == c.next && c.next == c.last:
 		c.next = none
 	case i == c.next:
 		c.next = at.next

@@ -95,7 +95,7 @@ func TestAPoolLooksLikePlainG3nMeshes(t *testing.T) {
 
 func TestAReleasedObjectLeavesNoPixelAndNoTint(t *testing.T) {
 	everyKind(t, func(s *studio, k kind) {
-		p := s.add(k, shape("cube"), 2)
+		p := s.add(k, cube(), 2)
 		first := p.put(placed(-2, 0, 0))
 		p.put(placed(2, 0, 0))
 		fresh := s.picture()
@@ -117,7 +117,7 @@ func TestAReleasedObjectLeavesNoPixelAndNoTint(t *testing.T) {
 
 func TestBetweenStepsALifeIsDrawnOnItsWayAndANewOneWhereItStarts(t *testing.T) {
 	everyKind(t, func(s *studio, k kind) {
-		p := s.add(k, shape("cube"), 1)
+		p := s.add(k, cube(), 1)
 		h := p.put(placed(-3, 0, 0))
 		p.Remember()
 		p.move(h, math32.Vector3{X: 3})
@@ -134,7 +134,7 @@ func TestBetweenStepsALifeIsDrawnOnItsWayAndANewOneWhereItStarts(t *testing.T) {
 
 func TestObjectsFarAwayAreDrawnAndThoseOutOfViewAreNot(t *testing.T) {
 	everyKind(t, func(s *studio, k kind) {
-		p := s.add(k, shape("cube"), 1000)
+		p := s.add(k, cube(), 1000)
 		h := p.put(placed(0, 0, 0))
 		near := s.picture()
 		p.move(h, math32.Vector3{X: 4096})
@@ -158,14 +158,14 @@ func checkerboard() model.Texture {
 func TestEveryKindOfMaterialShowsItsColours(t *testing.T) {
 	everyKind(t, func(s *studio, k kind) {
 		s.sun.SetPosition(0, 0, 1) // with the ambient light, exactly 1
-		painted := square(-1, 0, model.Material{Color: white})
+		painted := square(-1, model.Material{Color: white})
 		painted.Colors = [][4]uint8{{200, 100, 50, 255}, {200, 100, 50, 255}, {200, 100, 50, 255}, {200, 100, 50, 255}}
-		back := square(3, 0, model.Material{Color: math32.Color4{G: 0.4, A: 1}, Unlit: true, DoubleSided: true})
+		back := square(3, model.Material{Color: math32.Color4{G: 0.4, A: 1}, Unlit: true, DoubleSided: true})
 		back.Indices = []uint32{0, 2, 1, 0, 3, 2}
 		p := s.add(k, modelOf(
-			square(-3, 0, model.Material{Color: white, Texture: checkerboard(), Alpha: model.AlphaMask, Cutoff: 0.5}),
+			square(-3, model.Material{Color: white, Texture: checkerboard(), Alpha: model.AlphaMask, Cutoff: 0.5}),
 			painted,
-			square(1, 0, model.Material{Color: math32.Color4{A: 1}, Emissive: math32.Color{R: 0.4, G: 0.4}, EmissiveTexture: checkerboard()}),
+			square(1, model.Material{Color: math32.Color4{A: 1}, Emissive: math32.Color{R: 0.4, G: 0.4}, EmissiveTexture: checkerboard()}),
 			back,
 		), 1)
 		p.put(placed(0, 0, 0))
@@ -187,10 +187,10 @@ func TestEveryKindOfMaterialShowsItsColours(t *testing.T) {
 
 func TestTransparentObjectsAreDrawnLastAndFarToNear(t *testing.T) {
 	everyKind(t, func(s *studio, k kind) {
-		glass := s.add(k, modelOf(square(0, 0, model.Material{Color: math32.Color4{R: 1, G: 1, B: 1, A: 0.5}, Alpha: model.AlphaBlend, Unlit: true})), 2)
+		glass := s.add(k, modelOf(square(0, model.Material{Color: math32.Color4{R: 1, G: 1, B: 1, A: 0.5}, Alpha: model.AlphaBlend, Unlit: true})), 2)
 		glass.put(scene.Entity{Pose: scene.At(0, 0, 2), Color: 0xff0000})
 		glass.put(scene.Entity{Pose: scene.At(0, 0, 1), Color: 0x00ff00})
-		s.add(k, modelOf(square(0, 0, model.Material{Color: math32.Color4{B: 1, A: 1}, Unlit: true})), 1).put(placed(0, 0, 0))
+		s.add(k, modelOf(square(0, model.Material{Color: math32.Color4{B: 1, A: 1}, Unlit: true})), 1).put(placed(0, 0, 0))
 		if got := at(s.picture(), 0, 0); !near(got, color.RGBA{R: 128, G: 64, B: 64}) {
 			s.Errorf("got %v, want half red, a quarter green and a quarter blue", got)
 		}
@@ -199,7 +199,7 @@ func TestTransparentObjectsAreDrawnLastAndFarToNear(t *testing.T) {
 
 func TestSizedAndZUp(t *testing.T) {
 	everyKind(t, func(s *studio, k kind) {
-		flat := modelOf(square(0, 0, model.Material{Color: white})).ZUp().Sized(4)
+		flat := modelOf(square(0, model.Material{Color: white})).ZUp().Sized(4)
 		want(s, "extent", flat.Extent(), math32.Vector3{X: 4, Z: 4})
 		s.add(k, flat, 1).put(placed(0, 0, 0))
 		s.camera.SetPosition(0, 10, 0)
@@ -214,8 +214,8 @@ func TestAShadowLeavesOnlyTheAmbientLight(t *testing.T) {
 		s.sun.SetPosition(1, 0, 1)
 		s.shadows = scene.NewShadows(s.sun, 8, 512)
 		defer s.shadows.Close()
-		wall := s.add(k, modelOf(square(0, 0, model.Material{Color: white})).Sized(9), 1)
-		cutouts := s.add(k, modelOf(square(0, 0, model.Material{Color: white, Texture: checkerboard(), Alpha: model.AlphaMask, Cutoff: 0.5})), 1)
+		wall := s.add(k, modelOf(square(0, model.Material{Color: white})).Sized(9), 1)
+		cutouts := s.add(k, modelOf(square(0, model.Material{Color: white, Texture: checkerboard(), Alpha: model.AlphaMask, Cutoff: 0.5})), 1)
 		s.shadows.Add(wall.Drawable)
 		s.shadows.Add(cutouts.Drawable)
 		wall.put(placed(0, 0, 0))
@@ -235,8 +235,8 @@ func TestAWarmFrameAllocatesNothing(t *testing.T) {
 	s.shadows = scene.NewShadows(s.sun, 8, 64)
 	defer s.shadows.Close()
 	pools := []subject{
-		s.add(kinds[0], shape("cube"), 50),
-		s.add(kinds[2], modelOf(square(0, 0, model.Material{Color: white, Texture: checkerboard(), Alpha: model.AlphaBlend})), 50),
+		s.add(kinds[0], cube(), 50),
+		s.add(kinds[2], modelOf(square(0, model.Material{Color: white, Texture: checkerboard(), Alpha: model.AlphaBlend})), 50),
 	}
 	s.shadows.Add(pools[0].Drawable)
 	lamps := must(scene.NewPrefabPool(func() (*light.Point, error) { return light.NewPoint(math32.NewColor("red"), 1), nil },

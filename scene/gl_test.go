@@ -149,13 +149,13 @@ func want[T comparable](t testing.TB, what string, got, want T) {
 	}
 }
 
-func shape(name string) *scene.Model { return must(scene.NewCache().Load(name)) }
+func cube() *scene.Model { return must(scene.NewCache().Load("cube")) }
 
 // square returns a part that faces the camera, 2 units wide.
-func square(x, z float32, m model.Material) model.Part {
+func square(x float32, m model.Material) model.Part {
 	front := math32.Vector3{Z: 1}
 	return model.Part{
-		Positions: []math32.Vector3{{X: x - 1, Y: -1, Z: z}, {X: x + 1, Y: -1, Z: z}, {X: x + 1, Y: 1, Z: z}, {X: x - 1, Y: 1, Z: z}},
+		Positions: []math32.Vector3{{X: x - 1, Y: -1}, {X: x + 1, Y: -1}, {X: x + 1, Y: 1}, {X: x - 1, Y: 1}},
 		Normals:   []math32.Vector3{front, front, front, front},
 		UVs:       []math32.Vector2{{Y: 1}, {X: 1, Y: 1}, {X: 1}, {}},
 		Indices:   []uint32{0, 1, 2, 0, 2, 3},

@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"slices"
+
 	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/graphic"
@@ -83,9 +85,14 @@ func (n *Node) putAway(s *shelf) {
 	if !s.holds(&n.Node) {
 		n.place = s.attach(n)
 	}
-	for k := len(n.Children()) - 1; k >= 0; k-- {
-		if _, ours := n.ChildAt(k).(*mesh); !ours {
-			n.Remove(n.ChildAt(k))
+	n.removeChildren(false)
+}
+
+// removeChildren removes either the node's own meshes or all the others.
+func (n *Node) removeChildren(meshes bool) {
+	for _, child := range slices.Backward(n.Children()) {
+		if _, isMesh := child.(*mesh); isMesh == meshes {
+			n.Remove(child)
 		}
 	}
 }
@@ -107,11 +114,7 @@ func (n *Node) undress(s *shelf) {
 		return
 	}
 	n.dressed, s.editing = false, true
-	for k := len(n.Children()) - 1; k >= 0; k-- {
-		if m, ours := n.ChildAt(k).(*mesh); ours {
-			n.Remove(m)
-		}
-	}
+	n.removeChildren(true)
 	s.editing = false
 }
 

@@ -22,7 +22,7 @@ func everyWayToDrawNodes(t *testing.T, test func(*studio, *scene.NodePool)) {
 		if !k.entities {
 			t.Run(k.name, func(t *testing.T) {
 				s := newStudio(t)
-				test(s, s.add(k, shape("cube"), 3).Drawable.(*scene.NodePool))
+				test(s, s.add(k, cube(), 3).Drawable.(*scene.NodePool))
 			})
 		}
 	}
@@ -106,7 +106,7 @@ func TestANodeAddedBesideAMemberIsDrawn(t *testing.T) {
 }
 
 func TestSpawnHooksSeeTheNodePlacedAndNotYetShown(t *testing.T) {
-	p := must(scene.NewNodePool(shape("cube"), pool.Options{Size: 1}))
+	p := must(scene.NewNodePool(cube(), pool.Options{Size: 1}))
 	var seen []bool
 	p.OnSpawn(func(_ pool.Handle, n *scene.Node) { seen = append(seen, n.Position().X == 5 && !n.Visible()) })
 	p.OnDespawn(func(_ pool.Handle, n *scene.Node) { seen = append(seen, n.Visible()) })
@@ -117,7 +117,7 @@ func TestSpawnHooksSeeTheNodePlacedAndNotYetShown(t *testing.T) {
 }
 
 func TestTrimmedNodesAreDetachedEvenAfterTheUserShiftedThem(t *testing.T) {
-	p := must(scene.NewNodePool(shape("cube"), pool.Options{Size: 100, IdleTrim: time.Second}))
+	p := must(scene.NewNodePool(cube(), pool.Options{Size: 100, IdleTrim: time.Second}))
 	var nodes []*scene.Node
 	for range 3 {
 		nodes = nodes[:0]
@@ -146,7 +146,7 @@ func countWalk(n core.INode) int {
 func TestHiddenNodesAreSmallAndG3nNeverVisitsThem(t *testing.T) {
 	const n = 100_000
 	before := testgl.LiveHeap()
-	p := must(scene.NewNodePool(shape("cube"), pool.Options{Size: n}))
+	p := must(scene.NewNodePool(cube(), pool.Options{Size: n}))
 	if each := (testgl.LiveHeap() - before) / n; each > 850 {
 		t.Errorf("%d bytes a node", each)
 	}
@@ -210,8 +210,8 @@ func TestAPrefabStartsEachLifeAsItWasBuilt(t *testing.T) {
 func TestBadArgumentsAreErrors(t *testing.T) {
 	broken := errors.New("broken")
 	_, noModel := scene.NewNodePool(nil, pool.Options{})
-	_, noSize := scene.NewEntityPool(shape("cube").Sized(0), pool.Options{})
-	_, badOptions := scene.NewNodePool(shape("cube"), pool.Options{Size: -1})
+	_, noSize := scene.NewEntityPool(cube().Sized(0), pool.Options{})
+	_, badOptions := scene.NewNodePool(cube(), pool.Options{Size: -1})
 	_, noParts := scene.NewModel(nil)
 	_, badBuild := scene.NewPrefabPool(func() (*core.Node, error) { return nil, broken }, pool.Options{Size: 1})
 	if slices.Contains([]error{noModel, noSize, badOptions, noParts}, nil) || !errors.Is(badBuild, broken) {

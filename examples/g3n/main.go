@@ -56,7 +56,6 @@ func main() {
 		log.Fatal(err)
 	}
 	win := window.Get().(*window.GlfwWindow)
-	defer win.Destroy()
 	gs := win.Gls()
 	render := renderer.NewRenderer(gs)
 	if err := render.AddDefaultShaders(); err != nil {
@@ -71,7 +70,6 @@ func main() {
 	cam.SetPosition(0, 5, 20)
 
 	cubes, step := addFountain(root, *name)
-	defer cubes.Close()
 
 	var clock spawner.Clock
 	for start, last := time.Now(), time.Now(); !win.ShouldClose() && time.Since(start) < *limit; {
@@ -88,12 +86,14 @@ func main() {
 		cam.SetAspect(float32(width) / float32(max(height, 1)))
 		gs.Clear(gls.COLOR_BUFFER_BIT | gls.DEPTH_BUFFER_BIT)
 		if err := render.Render(root, cam); err != nil {
-			log.Panic(err)
+			log.Fatal(err)
 		}
 		win.SwapBuffers()
 		win.PollEvents()
 	}
 	log.Printf("%d spawned, %d built, %d drawn in the last frame", cubes.Stats().Spawned, cubes.Stats().Created, cubes.Drawn())
+	cubes.Close()
+	win.Destroy()
 }
 
 func must[T any](v T, err error) T {

@@ -19,7 +19,6 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer messages.Close()
 	fade := func(_ pool.Handle, m *message, dt float32) bool {
 		m.faded += dt / 4
 		return m.faded < 1

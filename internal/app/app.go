@@ -9,14 +9,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
 
-	"github.com/respawn/respawn/internal/outfile"
 	"github.com/respawn/respawn/internal/scenefile"
 )
 
@@ -104,27 +101,4 @@ func loadScene(name string, overrides scenefile.Overrides) (*scenefile.Scene, er
 		return nil, usageError{err}
 	}
 	return s, nil
-}
-
-// checkOutputs finds out before the run that a file cannot be written, or would replace an input or
-// another output.
-func (p *program) checkOutputs(s *scenefile.Scene) error {
-	taken := []string{s.Name}
-	for _, pool := range s.Pools {
-		taken = append(taken, pool.Model.Name)
-	}
-	taken = slices.DeleteFunc(taken, func(name string) bool { return filepath.Ext(name) == "" }) // built in
-	for _, path := range []string{p.screenshot, p.animation, p.dump, p.csv, p.report, p.bench, p.cpuProfile, p.memProfile} {
-		if path == "" {
-			continue
-		}
-		if slices.ContainsFunc(taken, func(other string) bool { return outfile.Replaces(path, other) }) {
-			return usagef("%s is named twice, and writing it would replace the other; choose another output file", path)
-		}
-		if err := outfile.Check(path); err != nil {
-			return err
-		}
-		taken = append(taken, path)
-	}
-	return nil
 }

@@ -14,7 +14,6 @@ import (
 
 	"github.com/respawn/respawn/internal/compare"
 	"github.com/respawn/respawn/internal/compare/report"
-	"github.com/respawn/respawn/internal/outfile"
 	"github.com/respawn/respawn/internal/scenefile"
 )
 
@@ -43,18 +42,11 @@ func (p *program) compareModes(s *scenefile.Scene) error {
 	p.warn(c.Warnings)
 
 	// The files come first, since a closed pipe on stdout ends the program.
-	for _, output := range []struct {
-		path string
-		fill func(io.Writer) error
-	}{
-		{p.report, func(w io.Writer) error { return report.Write(w, c, p.commandLine()) }},
-		{p.bench, c.WriteBench},
-		{p.csv, c.WriteCSV},
-	} {
-		if output.path != "" {
-			err = errors.Join(err, outfile.Write(output.path, output.fill))
-		}
-	}
+	err = writeAll(
+		output{p.report, func(w io.Writer) error { return report.Write(w, c, p.commandLine()) }},
+		output{p.bench, c.WriteBench},
+		output{p.csv, c.WriteCSV},
+	)
 	if p.json {
 		return errors.Join(err, c.WriteJSON(p.stdout))
 	}
@@ -63,10 +55,7 @@ func (p *program) compareModes(s *scenefile.Scene) error {
 
 // sweepFlags put the scene's main model, which a scene file may have named, on the fountain.
 func (p *program) sweepFlags(model scenefile.Model) []string {
-	flags := map[string]string{"model-size": fmt.Sprint(model.Size), "z-up": fmt.Sprint(model.ZUp)}
-	if !model.Builtin { // -model cannot name those of the games
-		flags["model"] = model.Name
-	}
+	flags := map[string]string{"model": model.Name, "model-size": fmt.Sprint(model.Size), "z-up": fmt.Sprint(model.ZUp)}
 	if p.has("threads") {
 		flags["threads"] = p.given["threads"]
 	}

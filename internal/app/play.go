@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/respawn/respawn/internal/measure"
-	"github.com/respawn/respawn/internal/outfile"
 	"github.com/respawn/respawn/internal/overlay"
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
@@ -36,7 +35,7 @@ type run struct {
 // newRun builds the stage before the window, so that a bad model is reported without one flashing up.
 func (p *program) newRun(s *scenefile.Scene) (_ *run, err error) {
 	r := &run{program: p, models: stage.NewModels()}
-	if r.stage, err = stage.New(s, p.options.stage, r.models); err != nil {
+	if r.stage, err = stage.New(s, p.stage, r.models); err != nil {
 		return nil, err
 	}
 	p.warn(r.stage.Warnings)
@@ -90,7 +89,7 @@ func (p *program) play(s *scenefile.Scene) error {
 	pprof.StopCPUProfile()
 	result.StartupMs = measure.Ms(startup)
 	r.describe(&result)
-	return errors.Join(r.print(result), r.save(&cpu))
+	return errors.Join(r.save(&cpu), r.print(result)) // the files first: a closed pipe on stdout ends the program
 }
 
 func (r *run) close() {
@@ -109,7 +108,7 @@ func (r *run) startTiming(frames int) {
 // measure runs a set number of frames of one step each, as fast as they go.
 func (r *run) measure() error {
 	if r.screen != nil {
-		if err := r.screen.prepare(); err != nil {
+		if err := r.screen.prepare(4); err != nil { // drivers go on compiling in the first few
 			return err
 		}
 	}
@@ -148,23 +147,15 @@ func (r *run) endFrame(step time.Duration) {
 	r.screen.overlay.Record(overlay.Sample{Mode: r.stage.Options.Mode, Frame: frame.Time, Step: step, Allocs: allocs, Collections: frame.Collections})
 }
 
-// save writes every file that was asked for, even if another fails.
-func (r *run) save(cpuProfile *bytes.Buffer) (err error) {
-	for _, output := range []struct {
-		path string
-		fill func(io.Writer) error
-	}{
-		{r.screenshot, r.writeScreenshot},
-		{r.animation, r.film.Encode},
-		{r.dump, r.stage.Dump},
-		{r.csv, r.recorder.WriteCSV},
-		{r.cpuProfile, func(w io.Writer) error { _, err := cpuProfile.WriteTo(w); return err }},
-		{r.memProfile, func(w io.Writer) error { runtime.GC(); return pprof.Lookup("allocs").WriteTo(w, 0) }},
-	} {
-		if output.path != "" {
-			err = errors.Join(err, outfile.Write(output.path, output.fill))
-		}
-	}
+func (r *run) save(cpuProfile *bytes.Buffer) error {
+	err := writeAll(
+		output{r.screenshot, r.writeScreenshot},
+		output{r.animation, r.film.Encode},
+		output{r.dump, r.stage.Dump},
+		output{r.csv, r.recorder.WriteCSV},
+		output{r.cpuProfile, func(w io.Writer) error { _, err := cpuProfile.WriteTo(w); return err }},
+		output{r.memProfile, func(w io.Writer) error { runtime.GC(); return pprof.Lookup("allocs").WriteTo(w, 0) }},
+	)
 	if r.screen != nil {
 		err = errors.Join(err, r.screen.window.Err())
 	}

@@ -43,11 +43,13 @@ func (s *screen) show(st *stage.Stage) error {
 	return s.view.Show(st)
 }
 
-// prepare draws a frame that is not timed, which builds the shaders and uploads the models.
-func (s *screen) prepare() error {
-	err := s.draw(1)
-	gl.Finish()
-	s.window.SwapBuffers()
+// prepare draws frames that are not timed, which build the shaders and upload the models.
+func (s *screen) prepare(frames int) (err error) {
+	for ; frames > 0 && err == nil; frames-- {
+		err = s.draw(1)
+		gl.Finish()
+		s.window.SwapBuffers()
+	}
 	return err
 }
 

@@ -93,7 +93,7 @@ func (s *session) frame() error {
 // begin starts the timing of a stage, after a frame that builds its shaders.
 func (s *session) begin() error {
 	s.screen.view.Remember()
-	err := s.screen.prepare()
+	err := s.screen.prepare(1)
 	s.startTiming(watchedFrames)
 	s.changed, s.lastFrame = true, time.Now()
 	return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -13,9 +12,7 @@ import (
 
 	"github.com/g3n/engine/math32"
 
-	"github.com/respawn/respawn/assets"
 	"github.com/respawn/respawn/pool"
-	"github.com/respawn/respawn/scene/model"
 	"github.com/respawn/respawn/spawner"
 )
 
@@ -91,7 +88,7 @@ func within[N int | float64](c *checker, key string, v *N, fallback, lo, hi N) N
 	if v == nil {
 		return fallback
 	}
-	if !(*v >= lo && *v <= hi) {
+	if inside := *v >= lo && *v <= hi; !inside { // NaN is not
 		plain := func(n N) string { return strconv.FormatFloat(float64(n), 'f', -1, 64) }
 		c.fail(key, fmt.Errorf("%v is impossible; give from %s to %s", *v, plain(lo), plain(hi)))
 		return fallback
@@ -221,19 +218,13 @@ func (t poolTable) check(c *checker, folder string, collide bool) Pool {
 		p.Colors = append(p.Colors, uint32(rgb))
 	}
 
-	name := cmp.Or(t.Model, "cube")
-	if builtin, ok := strings.CutPrefix(name, "builtin:"); ok {
-		files, _ := fs.Glob(assets.FS, "models/*.obj") // the pattern is well formed
-		var known []string
-		for _, file := range files {
-			known = append(known, strings.TrimSuffix(filepath.Base(file), ".obj"))
+	c.fail("model", p.Model.setName(cmp.Or(t.Model, "cube"), func(path string) string {
+		// A scene file may have been written on another system.
+		if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); filepath.IsAbs(path) {
+			return path
 		}
-		p.Model.Name, p.Model.Builtin = files[c.word("model", builtin, "?", known...)], true
-	} else if _, err := Choose(name, model.Shapes()); err == nil {
-		p.Model.Name = strings.TrimSpace(name)
-	} else if p.Model.Name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")); !filepath.IsAbs(p.Model.Name) {
-		p.Model.Name = filepath.Join(folder, p.Model.Name)
-	}
+		return filepath.Join(folder, path)
+	}))
 	return p
 }
 

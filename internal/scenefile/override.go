@@ -29,7 +29,10 @@ func (s *Scene) With(o Overrides) (*Scene, error) {
 	main := &s.Pools[0]
 
 	if o.Model != "" {
-		main.Model = Model{Name: o.Model, Size: main.Model.Size}
+		main.Model.ZUp = false
+		if err := main.Model.setName(o.Model, func(path string) string { return path }); err != nil {
+			return nil, fmt.Errorf("-model: %w", err)
+		}
 	}
 	main.Model.ZUp = main.Model.ZUp || o.ZUp
 	if o.ModelSize != 0 {

@@ -15,6 +15,7 @@ import (
 // The limits of a scene.
 const (
 	MaxObjects  = 4_000_000 // in all pools together, however they grow
+	maxBodies   = 1_000_000 // of those, the ones that collide
 	MaxRate     = 5_000_000 // spawns a second, of all spawners together
 	maxSections = 4096      // pools, and spawners
 	maxBytes    = 4 << 20
@@ -38,14 +39,6 @@ type Scene struct {
 type Camera struct {
 	Position, Target, PullBack math32.Vector3
 	FOV                        float32
-}
-
-// Model names a model and how to fit it.
-type Model struct {
-	Name    string // a shape or a path
-	Builtin bool   // Name is a path in the assets
-	Size    float32
-	ZUp     bool
 }
 
 // Pool describes one pool.
@@ -95,20 +88,30 @@ func (s *Scene) Rate(pool int) (rate float64) {
 }
 
 // PoolOptions returns a pool's options. Pools that grow with no maximum of their own get an equal
-// share of what the others leave of MaxObjects.
+// share of what the others leave of the limits.
 func (s *Scene) PoolOptions(k int) pool.Options {
-	opts := s.Pools[k].Options
-	if reserved, unbounded := s.objects(); opts.WhenEmpty == pool.Grow && opts.Max == 0 {
-		opts.Max = opts.Size + (MaxObjects-reserved)/unbounded
+	p := s.Pools[k]
+	if p.unbounded() {
+		reserved, unbounded := s.objects(false)
+		spare := (MaxObjects - reserved) / unbounded
+		if reserved, unbounded = s.objects(true); p.Collide {
+			spare = min(spare, (maxBodies-reserved)/unbounded)
+		}
+		p.Options.Max = p.Options.Size + spare
 	}
-	return opts
+	return p.Options
 }
 
-func (s *Scene) objects() (reserved, unbounded int) {
-	for _, p := range s.Pools {
-		reserved += max(p.Options.Size, p.Options.Max)
-		if p.Options.WhenEmpty == pool.Grow && p.Options.Max == 0 {
-			unbounded++
+func (p *Pool) unbounded() bool { return p.Options.WhenEmpty == pool.Grow && p.Options.Max == 0 }
+
+// objects counts the objects that the pools may hold, and the pools with no maximum.
+func (s *Scene) objects(collidingOnly bool) (reserved, unbounded int) {
+	for k := range s.Pools {
+		if p := &s.Pools[k]; p.Collide || !collidingOnly {
+			reserved += max(p.Options.Size, p.Options.Max)
+			if p.unbounded() {
+				unbounded++
+			}
 		}
 	}
 	return reserved, unbounded
@@ -140,8 +143,11 @@ func (s *Scene) SettleSteps() int {
 
 // finish derives what depends on the sizes, and checks the limits that span the whole scene.
 func (s *Scene) finish() error {
-	if reserved, _ := s.objects(); reserved > MaxObjects {
+	if reserved, _ := s.objects(false); reserved > MaxObjects {
 		return fmt.Errorf("the pools hold %d objects in all; the limit is %d", reserved, MaxObjects)
+	}
+	if reserved, _ := s.objects(true); reserved > maxBodies {
+		return fmt.Errorf("%d objects collide; the limit is %d, which the fountain and pools with collide = false are free of", reserved, maxBodies)
 	}
 	rate := 0.0
 	for k := range s.Spawners {

@@ -41,7 +41,7 @@ func TestEveryKeyOfFormat1IsRead(t *testing.T) {
 		Options: pool.Options{Size: 100, Max: 400, Min: 10, Order: pool.LIFO, Lifetime: 2500 * time.Millisecond, IdleTrim: 10 * time.Second},
 		Colors:  []uint32{0xff8000, 0x00ff00}, Entities: true, Friction: 0.25, Restitution: 0.5,
 	}, {
-		Name: "coins", Model: scenefile.Model{Name: "models/coin.obj", Builtin: true, Size: 1},
+		Name: "coins", Model: scenefile.Model{Name: "builtin:coin", Size: 1},
 		Options: pool.Options{Size: 5, WhenEmpty: pool.RecycleOldest}, Collide: true, Friction: 0.6, Restitution: 0.3,
 	}}
 	emitter := spawner.Options{
@@ -80,12 +80,13 @@ func TestAMistakeIsPlacedAndNamed(t *testing.T) {
 		"format = 1":                                   "no [[pool]]",
 		"format = 1\n[pool]\nname = 'a'":               `pool 1 ("a"): size: it is missing`,
 		"format = 1\n[[pools]]":                        `s.toml:2: unknown key "pools"; did you mean "pool"?`,
-		start + "liftime = '1s'":                       `s.toml:5: unknown key "liftime"; did you mean "lifetime"?`,
+		start + "life_time = '1s'":                     `s.toml:5: unknown key "life_time"; did you mean "lifetime"?`,
 		start + "rate = 5":                             `s.toml:5: unknown key "rate" here; it belongs in spawner`,
 		start + "lifetime = 2.5":                       `s.toml:5: pool.lifetime must be a duration in quotes`,
 		start + "lifetime = '2.5'":                     `lifetime: "2.5" is impossible`,
 		start + "max = 1.5":                            "s.toml:5: pool.max must be a whole number",
 		start + "max = 4":                              `pool 1 ("a"): max: 4 is impossible; give from 5 to 4000000`,
+		start + "max = 1_000_001":                      "1000001 objects collide",
 		start + "size = 6":                             "s.toml:5:",
 		start + "when_empty = 'recylce'":               `did you mean "recycle"?`,
 		start + "colors = ['red']":                     "six hex digits",
@@ -135,8 +136,8 @@ func TestTheWorkloadsScaleWithN(t *testing.T) {
 }
 
 func TestPoolsThatGrowWithoutEndShareTheLimit(t *testing.T) {
-	s := must(load(t, "format = 1\npool = [{name='a', size=10, when_empty='grow'}, {name='b', size=30, when_empty='grow'}, {name='c', size=60}]"))
-	if a, b := s.PoolOptions(0).Max, s.PoolOptions(1).Max; a+b+60 != scenefile.MaxObjects || b-a != 20 {
+	s := must(load(t, "format = 1\npool = [{name='a', size=10, when_empty='grow'}, {name='b', size=30, when_empty='grow', collide=false}, {name='c', size=60}]"))
+	if a, b := s.PoolOptions(0).Max, s.PoolOptions(1).Max; a != 1_000_000-60 || b != 30+(4_000_000-100)/2 {
 		t.Errorf("maxima %d and %d", a, b)
 	}
 }

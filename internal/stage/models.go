@@ -19,11 +19,11 @@ type Models struct{ disk, builtin *scene.Cache }
 func NewModels() *Models { return &Models{scene.NewCache(), scene.NewCacheFS(assets.FS)} }
 
 func (ms *Models) load(ref scenefile.Model) (*scene.Model, error) {
-	cache := ms.disk
-	if ref.Builtin {
-		cache = ms.builtin
+	cache, name := ms.disk, ref.Name
+	if asset, builtin := ref.Asset(); builtin {
+		cache, name = ms.builtin, asset
 	}
-	m, err := cache.Load(ref.Name)
+	m, err := cache.Load(name)
 	if errors.Is(err, fs.ErrNotExist) && filepath.Ext(ref.Name) == "" {
 		_, notShape := scenefile.Choose(filepath.Base(ref.Name), model.Shapes())
 		return nil, fmt.Errorf("there is no model file %s, and %w", ref.Name, notShape)

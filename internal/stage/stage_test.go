@@ -154,3 +154,16 @@ func TestEndurance(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkSwitch builds and closes a fountain of 100,000, as a switch of mode or model does.
+func BenchmarkSwitch(b *testing.B) {
+	for mode := range stage.ECS + 1 {
+		b.Run("mode="+mode.String(), func(b *testing.B) {
+			for b.Loop() {
+				st := play(b, "fountain", 100_000, mode)
+				run(st, 150)
+				st.Close()
+			}
+		})
+	}
+}

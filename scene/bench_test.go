@@ -1,0 +1,106 @@
+package scene_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene"
+	"github.com/respawn/respawn/scene/model"
+)
+
+// layered returns a model of so many textured parts, each of so many squares.
+func layered(parts, squares int) *scene.Model {
+	var all []model.Part
+	for k := range parts {
+		p := square(float32(k), model.Material{Color: white, Texture: checkerboard()})
+		for range squares - 1 {
+			p.Indices = append(p.Indices, p.Indices[:6]...)
+		}
+		all = append(all, p)
+	}
+	return modelOf(all...).Sized(1)
+}
+
+// BenchmarkFrame draws objects that stand still. With GALLIUM_NOOP=1 it times the engine alone.
+func BenchmarkFrame(b *testing.B) {
+	glass := modelOf(square(0, model.Material{Color: white, Alpha: model.AlphaBlend}))
+	for _, c := range []struct {
+		name           string
+		model          *scene.Model
+		pools, each    int
+		spread         float32
+		stock, blended bool
+	}{
+		{name: "10k", model: cube(), pools: 1, each: 10_000, spread: 0.3},
+		{name: "10k-in-g3n", model: cube(), pools: 1, each: 10_000, spread: 0.3, stock: true},
+		{name: "10k-between-steps", model: cube(), pools: 1, each: 10_000, spread: 0.3, blended: true},
+		{name: "10k-mostly-off-screen", model: cube(), pools: 1, each: 10_000, spread: 10},
+		{name: "10k-transparent", model: glass, pools: 1, each: 10_000, spread: 0.3},
+		{name: "200-pools-of-50", model: cube(), pools: 200, each: 50, spread: 0.3},
+		{name: "200-pools-of-50-in-g3n", model: cube(), pools: 200, each: 50, spread: 0.3, stock: true},
+		{name: "150-of-50-textured-parts", model: layered(50, 1), pools: 1, each: 150, spread: 0.3},
+		{name: "150-of-100k-triangles", model: layered(1, 50_000), pools: 1, each: 150, spread: 0.3},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			s := newStudio(b)
+			var pools []subject
+			for range c.pools {
+				p := s.add(kinds[0], c.model, c.each)
+				for _, e := range scattered(c.each) {
+					e.Position.MultiplyScalar(c.spread)
+					p.put(e)
+				}
+				pools = append(pools, p)
+			}
+			render := s.renderer.Render
+			if c.stock {
+				render = s.renderer.RenderStock
+			}
+			s.render(render)
+			for b.Loop() {
+				if c.blended {
+					pools[0].Remember()
+					pools[0].SetBlend(0.5)
+				}
+				s.render(render)
+				gl.Finish()
+			}
+		})
+	}
+}
+
+// Benchmark100k times what happens to a whole pool of 100,000 nodes at once.
+func Benchmark100k(b *testing.B) {
+	const n = 100_000
+	empty := func() *scene.NodePool { return must(scene.NewNodePool(cube(), pool.Options{IdleTrim: time.Second})) }
+	prewarm := func(p *scene.NodePool) { _ = p.Prewarm(n) }
+	fill := func(p *scene.NodePool) {
+		for range n {
+			_, _, _ = p.Spawn(scene.Pose{})
+		}
+	}
+	for _, c := range []struct {
+		name         string
+		before, work func(*scene.NodePool)
+	}{
+		{"prewarm", func(*scene.NodePool) {}, prewarm},
+		{"grow", func(*scene.NodePool) {}, fill},
+		{"spawn", prewarm, fill},
+		{"release-all", fill, (*scene.NodePool).ReleaseAll},
+		{"trim", prewarm, func(p *scene.NodePool) { p.Update(time.Minute) }},
+		{"close", fill, (*scene.NodePool).Close},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				b.StopTimer()
+				p := empty()
+				c.before(p)
+				b.StartTimer()
+				c.work(p)
+			}
+		})
+	}
+}
