@@ -4,10 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/g3n/engine/core"
-	"github.com/g3n/engine/geometry"
 	"github.com/g3n/engine/gls"
-	"github.com/g3n/engine/graphic"
 	"github.com/g3n/engine/math32"
 	"github.com/go-gl/gl/v3.3-core/gl"
 
@@ -26,6 +23,7 @@ const (
 // A batch sends a crowd's visible objects to GL once a frame, and draws them for each part.
 type batch struct {
 	crowd   *crowd
+	parts   []*batchPart
 	defines gls.ShaderDefines
 	stale   bool // the buffer does not hold this frame's objects
 
@@ -57,17 +55,17 @@ func (b *batch) init(c *crowd) {
 	b.uniNormal.Init("NormalMatrix")
 	b.uniFit.Init("Fit")
 	for _, p := range c.model.asset.parts {
-		g := &batchPart{batch: b, part: p}
-		g.Init(g, emptied{p, geometry.NewGeometry()}, gls.TRIANGLES)
-		g.AddMaterial(g, p.surface, 0, 0)
-		g.SetCullable(false)
-		g.ShaderDefines = b.defines
+		g := newBatchPart(b, p)
+		b.parts = append(b.parts, g)
 		c.Add(g)
 	}
 }
 
 // fill puts in the buffer the objects that a camera sees. Both matrices start from the pool's space.
 func (b *batch) fill(gs *gls.GLS, modelView, projection *math32.Matrix4) {
+	if b.gs == nil {
+		b.gs, b.buffer = gs, gs.GenBuffer()
+	}
 	b.count = 0
 	var viewModel math32.Matrix4
 	live := b.crowd.members.Len()
@@ -81,9 +79,6 @@ func (b *batch) fill(gs *gls.GLS, modelView, projection *math32.Matrix4) {
 	b.mvp.MultiplyMatrices(projection, &b.modelView)
 	b.normal.SetFromMatrix4(&viewModel).Transpose()
 
-	if b.gs == nil {
-		b.gs, b.buffer = gs, gs.GenBuffer()
-	}
 	gl.BindBuffer(gl.ARRAY_BUFFER, b.buffer)
 	if live > b.capacity || live < b.capacity/8 {
 		b.capacity = live + live/4
@@ -158,76 +153,12 @@ func (b *batch) sees(e *Entity) bool {
 	return x > 0 && b.view.touches(&e.Position, b.radius*math32.Sqrt(x))
 }
 
-// draw draws one part of every object in the buffer, given the bound program's uniforms for
-// placing them. The part's VAO is bound.
-func (b *batch) draw(p *part, origin, mvp, fit int32) {
-	gl.Uniform3fv(origin, 1, &b.origin.X)
-	gl.UniformMatrix4fv(mvp, 1, false, &b.mvp[0])
-	gl.UniformMatrix3fv(fit, 1, false, &b.fit[0])
-
-	// The VAO serves every pool of the model, and single meshes too, so it is left as it was found.
-	gl.BindBuffer(gl.ARRAY_BUFFER, b.buffer)
-	layout := [...]struct {
-		size   int32
-		kind   uint32
-		offset uintptr
-	}{
-		{3, gl.FLOAT, unsafe.Offsetof(Pose{}.Position)},
-		{4, gl.FLOAT, unsafe.Offsetof(Pose{}.Rotation)},
-		{3, gl.FLOAT, unsafe.Offsetof(Entity{}.Scale)},
-		{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(Entity{}.Color)},
-	}
-	for k, a := range layout {
-		location := uint32(attribInstance + k)
-		gl.EnableVertexAttribArray(location)
-		gl.VertexAttribPointerWithOffset(location, a.size, a.kind, a.kind == gl.UNSIGNED_BYTE, int32(entitySize), a.offset)
-		gl.VertexAttribDivisor(location, 1)
-	}
-	gl.DrawElementsInstanced(gl.TRIANGLES, int32(len(p.cpu.Indices())), gl.UNSIGNED_INT, nil, int32(b.count))
-	for k := range layout {
-		gl.DisableVertexAttribArray(uint32(attribInstance + k))
-	}
-}
-
 func (b *batch) free() {
 	if b.gs != nil {
 		b.gs.DeleteBuffers(b.buffer)
 	}
+	for _, g := range b.parts {
+		g.free()
+	}
 	b.gs, b.capacity, b.count, b.sorter = nil, 0, 0, depthSorter{}
-}
-
-// A batchPart is how a batch gets its turn in a renderer: as a graphic, it is given a program, the
-// lights and its material, and then draws in RenderSetup.
-type batchPart struct {
-	graphic.Graphic
-	batch *batch
-	part  *part
-}
-
-// emptied binds a part's VAO but shows g3n no vertices, so that the draw that g3n adds is empty.
-type emptied struct {
-	*part
-	nothing *geometry.Geometry
-}
-
-func (e emptied) GetGeometry() *geometry.Geometry { return e.nothing }
-
-func (g *batchPart) Renderable() bool {
-	c := g.batch.crowd
-	return c.instanced && c.members.Len() > 0
-}
-
-func (g *batchPart) RenderSetup(gs *gls.GLS, frame *core.RenderInfo) {
-	b := g.batch
-	if b.stale {
-		b.stale = false
-		b.fill(gs, g.ModelViewMatrix(), &frame.ProjMatrix)
-	}
-	if b.count == 0 {
-		return
-	}
-	gs.UniformMatrix4fv(b.uniModelView.Location(gs), 1, false, &b.modelView[0])
-	gs.UniformMatrix3fv(b.uniNormal.Location(gs), 1, false, &b.normal[0])
-	b.crowd.shadows.receive(gs, frame)
-	b.draw(g.part, b.uniOrigin.Location(gs), b.uniMVP.Location(gs), b.uniFit.Location(gs))
 }

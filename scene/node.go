@@ -79,13 +79,10 @@ func (n *Node) putAway(s *shelf) {
 		n.subscribed = false
 	}
 	n.SetVisible(false)
-	if !s.edited {
-		return
+	if s.edited || s.asked {
+		n.place = s.putBack(n, n.place)
+		n.removeChildren(false)
 	}
-	if !s.holds(&n.Node) {
-		n.place = s.attach(n)
-	}
-	n.removeChildren(false)
 }
 
 // removeChildren removes either the node's own meshes or all the others.

@@ -92,13 +92,14 @@ func (p *NodePool) Close() {
 func (p *NodePool) Dispose() { p.Close() }
 
 func (p *NodePool) pick() {
-	if p.instanced && !p.shelf.edited {
+	if p.instanced && !p.shelf.edited && !p.shelf.asked {
 		return
 	}
 	for span := range p.Spans() {
 		for slot := span.From; slot < span.To; slot++ {
 			n, t := p.At(slot), &p.tints.Rows(span)[slot-span.From]
 			if !p.shelf.holds(&n.Node) { // its new parent draws it, if it has one
+				p.shelf.edited = true
 				n.dress(&p.crowd, t)
 				n.UpdateMatrixWorld()
 				continue

@@ -94,6 +94,25 @@ func TestWhatTheUserDidToANodeEndsWithItsLife(t *testing.T) {
 	})
 }
 
+func TestAMemberReparentedAsABareNodeIsPutRightToo(t *testing.T) {
+	everyWayToDrawNodes(t, func(s *studio, p *scene.NodePool) {
+		hand := core.NewNode()
+		hand.SetPositionX(3)
+		s.root.Add(hand)
+		for _, drawn := range []bool{false, true} {
+			h, n := spawn(s, p, 0, 0)
+			members := n.Parent()
+			hand.Add(n.GetNode())
+			if drawn {
+				s.shows("in the hand", false, false, true)
+			}
+			check(s, p.Release(h))
+			want(s, "left in the hand", len(hand.Children()), 0)
+			want(s, "places on the shelf", len(members.GetNode().Children()) <= 3, true)
+		}
+	})
+}
+
 func TestANodeAddedBesideAMemberIsDrawn(t *testing.T) {
 	everyWayToDrawNodes(t, func(s *studio, p *scene.NodePool) {
 		_, n := spawn(s, p, 3, 0)

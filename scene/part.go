@@ -33,9 +33,9 @@ type part struct {
 	colors             [][4]uint8
 	surface            *surface
 
-	gs      *gls.GLS // nil until the first draw
-	vao     uint32
-	buffers []uint32
+	gs      *gls.GLS                   // nil until the first draw
+	buffers [attribInstance + 1]uint32 // by attribute, then the indices; 0 where there is none
+	vao     uint32                     // for drawing it alone
 }
 
 func newPart(data model.Part, images map[*model.Image]*sharedImage) *part {
@@ -63,40 +63,61 @@ func (p *part) GetGeometry() *geometry.Geometry { return p.cpu }
 func (p *part) Dispose() {}
 
 func (p *part) RenderSetup(gs *gls.GLS) {
-	if p.gs != nil {
-		gs.BindVertexArray(p.vao)
-		return
+	if p.vao == 0 {
+		p.vao = p.newVAO(gs)
 	}
-	p.gs, p.vao = gs, gs.GenVertexArray()
 	gs.BindVertexArray(p.vao)
-	upload(p, gl.ELEMENT_ARRAY_BUFFER, p.cpu.Indices())
-	attribute(p, attribPosition, 3, gl.FLOAT, p.positions)
-	attribute(p, attribNormal, 3, gl.FLOAT, p.normals)
-	attribute(p, attribColor, 4, gl.UNSIGNED_BYTE, p.colors)
-	attribute(p, attribUV, 2, gl.FLOAT, p.uvs)
 }
 
-func upload[E any](p *part, target uint32, data []E) {
-	buffer := p.gs.GenBuffer()
-	p.buffers = append(p.buffers, buffer)
-	gl.BindBuffer(target, buffer)
-	gl.BufferData(target, len(data)*int(unsafe.Sizeof(data[0])), unsafe.Pointer(&data[0]), gl.STATIC_DRAW)
+// newVAO returns a bound vertex array of the part's buffers, which it uploads the first time.
+func (p *part) newVAO(gs *gls.GLS) uint32 {
+	if p.gs == nil {
+		p.gs = gs
+		p.buffers = [...]uint32{upload(gs, p.positions), upload(gs, p.normals), upload(gs, p.colors), upload(gs, p.uvs), upload(gs, p.cpu.Indices())}
+	}
+	vao := gs.GenVertexArray()
+	gs.BindVertexArray(vao)
+	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, p.buffers[attribInstance])
+	for location, size := range [...]int32{attribPosition: 3, attribNormal: 3, attribColor: bytes4, attribUV: 2} {
+		if buffer := p.buffers[location]; buffer != 0 {
+			attribute(uint32(location), buffer, size, 0, 0)
+		}
+	}
+	return vao
 }
 
-func attribute[E any](p *part, location uint32, size int32, kind uint32, data []E) {
+func upload[E any](gs *gls.GLS, data []E) (buffer uint32) {
 	if len(data) > 0 {
-		upload(p, gl.ARRAY_BUFFER, data)
-		gl.EnableVertexAttribArray(location)
-		gl.VertexAttribPointerWithOffset(location, size, kind, kind == gl.UNSIGNED_BYTE, 0, 0)
+		buffer = gs.GenBuffer()
+		gl.BindBuffer(gl.ARRAY_BUFFER, buffer)
+		gl.BufferData(gl.ARRAY_BUFFER, len(data)*int(unsafe.Sizeof(data[0])), unsafe.Pointer(&data[0]), gl.STATIC_DRAW)
+	}
+	return buffer
+}
+
+// bytes4 stands for the four bytes of a colour, in place of a number of floats.
+const bytes4 = -4
+
+func attribute(location, buffer uint32, floats, stride int32, offset uintptr) {
+	gl.BindBuffer(gl.ARRAY_BUFFER, buffer)
+	gl.EnableVertexAttribArray(location)
+	if floats == bytes4 {
+		gl.VertexAttribPointerWithOffset(location, 4, gl.UNSIGNED_BYTE, true, stride, offset)
+	} else {
+		gl.VertexAttribPointerWithOffset(location, floats, gl.FLOAT, false, stride, offset)
 	}
 }
 
 func (p *part) free() {
-	if p.gs != nil {
-		p.gs.DeleteVertexArrays(p.vao)
-		p.gs.DeleteBuffers(p.buffers...)
-		p.gs, p.buffers = nil, nil
+	for _, buffer := range p.buffers {
+		if buffer != 0 {
+			p.gs.DeleteBuffers(buffer)
+		}
 	}
+	if p.vao != 0 {
+		p.gs.DeleteVertexArrays(p.vao)
+	}
+	p.gs, p.vao, p.buffers = nil, 0, [len(p.buffers)]uint32{}
 	for k := range p.surface.textures {
 		p.surface.textures[k].free()
 	}

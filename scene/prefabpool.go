@@ -90,9 +90,7 @@ func (f *Prefab[N]) reset() {
 
 func (p *PrefabPool[N]) putAway(f *Prefab[N]) {
 	f.Node.SetVisible(false)
-	if !p.shelf.holds(f.Node.GetNode()) {
-		f.place = p.shelf.attach(f.Node)
-	}
+	f.place = p.shelf.putBack(f.Node, f.place)
 	for i := range f.built {
 		if s := &f.built[i]; !slices.Equal(s.node.Children(), s.children) {
 			s.node.RemoveAll(false)

@@ -167,7 +167,8 @@ func worldMatrix(n core.INode) (world math32.Matrix4, visible bool) {
 }
 
 func (s *Shadows) cast(b *batch) {
-	for _, p := range b.crowd.model.asset.parts {
+	for _, g := range b.parts {
+		p := g.part
 		if b.count == 0 || p.surface.Transparent() {
 			continue
 		}
@@ -185,8 +186,7 @@ func (s *Shadows) cast(b *batch) {
 		} else {
 			s.gs.Enable(gls.CULL_FACE)
 		}
-		p.RenderSetup(s.gs)
-		b.draw(p, program.GetUniformLocation("Origin"), program.GetUniformLocation("MVP"), program.GetUniformLocation("Fit"))
+		g.draw(program.GetUniformLocation("Origin"), program.GetUniformLocation("MVP"), program.GetUniformLocation("Fit"))
 		s.calls++
 	}
 }

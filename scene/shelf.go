@@ -21,6 +21,7 @@ type shelf struct {
 	shown   []core.INode
 	editing bool // changes to the graph are the pool's own
 	edited  bool // the user has added or removed a node here or below
+	asked   bool // since the last frame, a member may have left without an event: see GetNode
 }
 
 func (s *shelf) init(container *core.Node, pick func()) {
@@ -39,6 +40,23 @@ func (s *shelf) init(container *core.Node, pick func()) {
 			container.Add((*s.members)[before])
 		}
 	})
+}
+
+// GetNode is the only sign that a member is being reparented as a bare *core.Node: g3n then fails
+// to find it among the children, and sends no event.
+func (s *shelf) GetNode() *core.Node {
+	s.asked = s.asked || !s.editing
+	return &s.Node
+}
+
+// putBack returns the place of a member, once it is on the shelf again if the user took it away.
+func (s *shelf) putBack(n core.INode, place int32) int32 {
+	if s.holds(n.GetNode()) {
+		return place
+	}
+	leaveParent(n)
+	s.detach(n, place)
+	return s.attach(n)
 }
 
 // attach makes n a member and returns its place.
@@ -107,6 +125,7 @@ func (s *shelf) UpdateMatrixWorld() {
 	clear(s.shown)
 	s.shown = s.shown[:0]
 	s.pick()
+	s.asked = false
 }
 
 // show has g3n draw a member in this frame, between its earlier pose and its own if there is one.
