@@ -41,7 +41,8 @@ lint:
 bench: build
 	@scripts/setup test
 	$(XVFB) scripts/bench build/respawn
-	go test -p 1 -run '^$$' -bench . ./...
+	GALLIUM_NOOP=1 go test -p 1 -run '^$$' -bench . -skip 'Benchmark100k' ./...
+	go test -run '^$$' -bench 100k -benchtime 10x ./scene
 
 endure:
 	@scripts/setup test

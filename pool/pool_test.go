@@ -25,6 +25,18 @@ func TestReuseOrder(t *testing.T) {
 	}
 }
 
+func TestRecycleMakesRoomAheadOnlyInAPoolThatRecycles(t *testing.T) {
+	for policy, live := range map[pool.Policy]int{pool.RecycleOldest: 1, pool.Refuse: 3, pool.Grow: 3} {
+		p := must(pool.New[thing](pool.Options{Size: 4, WhenEmpty: policy}))
+		spawn(t, p)
+		spawn(t, p)
+		newest, _ := spawn(t, p)
+		p.Recycle(3)
+		want(t, "live and recycled", [2]int{p.Len(), p.Stats().Recycled}, [2]int{live, 3 - live})
+		want(t, "the newest is alive", newest.Alive(), true)
+	}
+}
+
 func TestPrewarmForSpreadsTheWorkAndRaisesTheSize(t *testing.T) {
 	p := must(pool.New[thing](pool.Options{Size: 1, WhenEmpty: pool.Refuse}))
 	calls := 1

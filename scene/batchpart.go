@@ -33,9 +33,11 @@ func newBatchPart(b *batch, p *part) *batchPart {
 	return g
 }
 
+// Renderable is true once for an empty pool too, so that its first spawn does not wait for the
+// shader to be built and the model to be uploaded.
 func (g *batchPart) Renderable() bool {
 	c := g.batch.crowd
-	return c.instanced && c.members.Len() > 0
+	return c.instanced && !c.closed && (c.members.Len() > 0 || g.vao == 0)
 }
 
 func (g *batchPart) RenderSetup(gs *gls.GLS, frame *core.RenderInfo) {

@@ -20,6 +20,7 @@ type crowd struct {
 	closed    bool
 
 	shadows     *Shadows // nil if it receives none
+	casts       bool
 	meshDefines gls.ShaderDefines
 	tint        gls.Uniform
 }

@@ -213,7 +213,6 @@ func TestAShadowLeavesOnlyTheAmbientLight(t *testing.T) {
 	everyKind(t, func(s *studio, k kind) {
 		s.sun.SetPosition(1, 0, 1)
 		s.shadows = scene.NewShadows(s.sun, 8, 512)
-		defer s.shadows.Close()
 		wall := s.add(k, modelOf(square(0, model.Material{Color: white})).Sized(9), 1)
 		cutouts := s.add(k, modelOf(square(0, model.Material{Color: white, Texture: checkerboard(), Alpha: model.AlphaMask, Cutoff: 0.5})), 1)
 		s.shadows.Add(wall.Drawable)
@@ -227,6 +226,9 @@ func TestAShadowLeavesOnlyTheAmbientLight(t *testing.T) {
 		}
 		check(s, cutouts.release(h))
 		want(s, "lit after the release", near(at(s.picture(), -0.5, 0.5), lit), true)
+		s.shadows.Close()
+		s.shadows = nil
+		want(s, "lit with the shadows closed", near(at(s.picture(), -0.5, 0.5), lit), true)
 	})
 }
 

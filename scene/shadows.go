@@ -43,10 +43,10 @@ type Shadows struct {
 	Centre math32.Vector3
 	Radius float32
 
-	sun     *light.Directional
-	side    int32
-	casters []*crowd
-	calls   int
+	sun   *light.Directional
+	side  int32
+	pools []*crowd
+	calls int
 
 	gs                   *gls.GLS // nil until the first Render
 	texture, framebuffer uint32
@@ -72,21 +72,24 @@ func NewShadows(sun *light.Directional, radius float32, side int) *Shadows {
 // Add has a pool cast and receive shadows until it is closed.
 func (s *Shadows) Add(p Drawable) {
 	s.AddReceiver(p)
-	s.casters = append(s.casters, p.asCrowd())
+	p.asCrowd().casts = true
 }
 
 // AddReceiver has a pool receive shadows and cast none, which is cheaper for a ground.
 func (s *Shadows) AddReceiver(p Drawable) {
 	c := p.asCrowd()
 	c.shadows.remove(c)
-	c.shadows = s
+	c.shadows, s.pools = s, append(s.pools, c)
 	c.meshDefines.Set("SHADOWED", "")
 	c.batch.defines.Set("SHADOWED", "")
 }
 
 func (s *Shadows) remove(c *crowd) {
 	if s != nil {
-		s.casters = slices.DeleteFunc(s.casters, func(other *crowd) bool { return other == c })
+		s.pools = slices.DeleteFunc(s.pools, func(other *crowd) bool { return other == c })
+		c.shadows, c.casts = nil, false
+		c.meshDefines.Unset("SHADOWED")
+		c.batch.defines.Unset("SHADOWED")
 	}
 }
 
@@ -125,8 +128,8 @@ func (s *Shadows) Render(gs *gls.GLS) error {
 
 	view, projection := s.aim()
 	s.calls = 0
-	for _, c := range s.casters {
-		if world, visible := worldMatrix(c.GetINode()); visible {
+	for _, c := range s.pools {
+		if world, visible := worldMatrix(c.GetINode()); visible && c.casts {
 			c.batch.fill(gs, world.MultiplyMatrices(&view, &world), &projection)
 			s.cast(&c.batch)
 		}
@@ -249,8 +252,11 @@ func (s *Shadows) receive(gs *gls.GLS, frame *core.RenderInfo) {
 	gl.BindTexture(gl.TEXTURE_2D, s.texture)
 }
 
-// Close frees the GL objects.
+// Close frees the GL objects, and leaves the pools without shadows.
 func (s *Shadows) Close() {
+	for len(s.pools) > 0 {
+		s.remove(s.pools[0])
+	}
 	if s.gs == nil {
 		return
 	}

@@ -16,6 +16,7 @@ const (
 	bulletSpeed  = 11   // m/s
 	sweep        = 0.02 // of the turret, in radians a step
 	hitRadius    = 0.9
+	swarm        = 7  // drones
 	droneSteps   = 24 // between arrivals
 	stepSeconds  = 1.0 / spawner.StepsPerSecond
 )
@@ -114,11 +115,11 @@ func (g *bullets) step() {
 		gun.Rotation = turnedAbout(math32.Vector3{Y: 1}, g.heading)
 		g.turret.set(g.gun, gun)
 	}
-	if g.steps++; g.steps%droneSteps == 0 && g.drones.Len() < 7 {
+	if g.steps++; g.steps <= swarm || g.steps%droneSteps == 0 && g.drones.Len() < swarm {
 		_, thrown := g.arrivals.Next()
 		luck := thrown.Velocity // from -1 to 1 in x and z
 		at := bearing(luck.X*math32.Pi, 9.5+2.5*luck.Z)
-		at.Y = 14
+		at.Y = min(float32(g.steps), 14) // the first are there at once, the others drop in
 		g.circle(g.drones.spawn(at, spawner.Motion{Spin: math32.Vector3{Y: 0.15*luck.Z - 0.35}}))
 	}
 	g.targets = g.targets[:0]
