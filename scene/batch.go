@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/g3n/engine/gls"
@@ -64,7 +63,11 @@ func (b *batch) init(c *crowd) {
 // fill puts in the buffer the objects that a camera sees. Both matrices start from the pool's space.
 func (b *batch) fill(gs *gls.GLS, modelView, projection *math32.Matrix4) {
 	if b.gs == nil {
-		b.gs, b.buffer = gs, gs.GenBuffer()
+		b.gs, b.buffer, b.rows = gs, gs.GenBuffer(), make([]Entity, pool.MaxSpan)
+	}
+	blended := b.crowd.model.asset.blended
+	if blended {
+		b.sorter.reserve(b.crowd.members.Stats().Total)
 	}
 	b.count = 0
 	var viewModel math32.Matrix4
@@ -90,8 +93,8 @@ func (b *batch) fill(gs *gls.GLS, modelView, projection *math32.Matrix4) {
 		return
 	}
 	mapped := unsafe.Slice((*Entity)(memory), live)
-	if b.crowd.model.asset.blended {
-		b.out = b.sorter.staging(b.crowd.members.Stats().Total)
+	if blended {
+		b.out = b.sorter.staged // mapped memory is too slow to read back
 		b.crowd.members.gather(b)
 		b.sorter.farToNear(mapped, b.out, modelView)
 	} else {
@@ -105,10 +108,7 @@ func (b *batch) fill(gs *gls.GLS, modelView, projection *math32.Matrix4) {
 }
 
 // scratch returns room for the rows of a span, valid until the next call.
-func (b *batch) scratch(s pool.Span) []Entity {
-	b.rows = slices.Grow(b.rows[:0], pool.MaxSpan)
-	return b.rows[:s.To-s.From]
-}
+func (b *batch) scratch(s pool.Span) []Entity { return b.rows[:s.To-s.From] }
 
 // add appends the rows that are in view. hidden says that some of them have no scale.
 func (b *batch) add(s pool.Span, rows []Entity, hidden bool) {

@@ -9,14 +9,12 @@ import (
 
 // A depthSorter orders the objects of a transparent model, in time linear in their number.
 type depthSorter struct {
-	staged      []Entity
+	staged      []Entity // empty, with room for the objects before they are sorted
 	keys, spare []uint64 // depth in the high half, index in the low
 }
 
-// staging returns an empty slice with room for n objects: mapped GL memory is too slow to read back.
-func (s *depthSorter) staging(n int) []Entity {
+func (s *depthSorter) reserve(n int) {
 	s.staged, s.keys, s.spare = slices.Grow(s.staged[:0], n), slices.Grow(s.keys[:0], n), slices.Grow(s.spare[:0], n)
-	return s.staged
 }
 
 func (s *depthSorter) farToNear(dst, src []Entity, modelView *math32.Matrix4) {
