@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -64,11 +65,11 @@ func parse(name string, raw []byte) (*Scene, error) {
 	var f file
 	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&f)
 	// A later format has keys that this one lacks, and its number is the real cause.
-	if f.Format != nil && *f.Format != format {
+	if f.Format != nil && *f.Format != format && (err == nil || *f.Format > format) {
 		return nil, fmt.Errorf("%s: format is %d, and this version of respawn reads format %d", name, *f.Format, format)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s%s", name, explain(err))
+		return nil, fmt.Errorf("%s%s", name, explain(err, text))
 	}
 	s, err := f.check(filepath.Dir(name))
 	if err != nil {
@@ -79,7 +80,7 @@ func parse(name string, raw []byte) (*Scene, error) {
 }
 
 // explain words a decoding error for someone who sees the file and not the Go types behind it.
-func explain(err error) string {
+func explain(err error, text []byte) string {
 	var unknown *toml.StrictMissingError
 	if errors.As(err, &unknown) {
 		err = &unknown.Errors[0]
@@ -88,16 +89,28 @@ func explain(err error) string {
 	if !errors.As(err, &at) {
 		return ": " + strings.TrimPrefix(err.Error(), "toml: ")
 	}
-	line, _ := at.Position()
+	line, column := at.Position()
 	cause := strings.TrimPrefix(at.Error(), "toml: ")
 	key := at.Key()
 	switch field, known := lookUp(key); {
+	case unknown == nil && runeAt(text, line, column) >= utf8.RuneSelf: // pasted from a web page or a word processor
+		cause = fmt.Sprintf("the character %#U cannot stand here; use plain spaces and quotes, and save as UTF-8", runeAt(text, line, column))
 	case known < len(key) && len(keysOf(field.Type)) > 0:
 		cause = suggest(key[known], field)
 	case known > 0 && (strings.HasPrefix(cause, "cannot decode") || strings.HasPrefix(cause, "cannot store") || unknown != nil):
 		cause = fmt.Sprintf("%s must be %s", strings.Join(key[:known], "."), field.Tag.Get("want"))
 	}
 	return fmt.Sprintf(":%d: %s", line, cause)
+}
+
+func runeAt(text []byte, line, column int) rune {
+	for row := range bytes.Lines(text) {
+		if line--; line == 0 && column >= 1 && column <= len(row) {
+			r, _ := utf8.DecodeRune(row[column-1:])
+			return r
+		}
+	}
+	return 0
 }
 
 func root() reflect.StructField {
