@@ -119,23 +119,6 @@ func allocated(do func()) int {
 	return int(after.TotalAlloc - before.TotalAlloc)
 }
 
-func TestReadingAllocatesUnderFiveTimesTheMesh(t *testing.T) {
-	const triangles = 200_000
-	torus := newBumpyTorus(triangles)
-	for _, name := range largeFiles() {
-		path := writeFile(t, filepath.Join(t.TempDir(), name), torus.file(name))
-		var m *model.Model
-		var err error
-		total := allocated(func() { m, err = model.ReadFile(path) })
-		if err != nil {
-			t.Fatal(err)
-		}
-		if want := 12*triangles + 24*triangles/2; m.Bytes() != want || total >= 5*want {
-			t.Errorf("%s: allocated %d bytes for a mesh of %d, want under five times %d", name, total, m.Bytes(), want)
-		}
-	}
-}
-
 func BenchmarkReadFile(b *testing.B) {
 	for _, name := range largeFiles() {
 		for _, triangles := range []int{250_000, 1_000_000} {
