@@ -85,7 +85,8 @@ func (s *slots) spans(yield func(Span) bool) {
 	}
 }
 
-// At returns the object in a slot of a [Span].
+// At returns the object in a slot, which must be under Stats.Slots. Only in a [Span] is it sure to
+// be live; elsewhere it may be free, or nil.
 func (p *Pool[T]) At(slot int) *T { return p.object(int32(slot)) }
 
 // HandleAt returns the handle of the life in a slot, or the zero Handle if the slot is not live.

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/respawn/respawn/internal/allocs"
 	"github.com/respawn/respawn/pool"
 )
 
@@ -202,14 +203,12 @@ func TestAWarmPoolAllocatesNothing(t *testing.T) {
 		p.Update(step)
 		_ = p.Stats()
 	}
-	// AllocsPerRun warms up with a first call, in which the pool is nearly empty.
-	busiest := 1
-	if n := testing.AllocsPerRun(1, func() {
+	frame(1) // the pool is warm although it has been nearly empty
+	if n := allocs.Count(func() {
 		for i := range 600 {
-			frame(1 + i*i%busiest)
+			frame(i * i % 500)
 		}
 		p.ReleaseAll()
-		busiest = 500
 	}); n != 0 {
 		t.Fatalf("%v allocations in 600 frames", n)
 	}

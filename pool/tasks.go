@@ -129,12 +129,13 @@ func (p *Pool[T]) runTasks(dt float32) {
 			ahead := p.built[min(int(q.jobs[from+lead].life.slot()), len(p.built)):]
 			p.lifecycle.Prefetch(ahead[:min(group, len(ahead))])
 		}
-		for k := from; k < min(from+group, n); k++ {
-			j := q.jobs[k]
+		// A task that adds another may move the queue. This slice then stays right, as none but
+		// this loop changes a job during a pass.
+		for k, j := range q.jobs[from:min(from+group, n)] {
 			if !p.lasts(j.life) {
 				q.dead++
 			} else if !j.work(Handle{&p.slots, j.life}, p.object(j.life.slot()), dt) {
-				q.jobs[k].life = 0
+				q.jobs[from+k].life = 0
 			}
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/g3n/engine/material"
 	"github.com/g3n/engine/math32"
 
+	"github.com/respawn/respawn/internal/allocs"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/scene/model"
@@ -245,7 +246,7 @@ func TestAWarmFrameAllocatesNothing(t *testing.T) {
 		pool.Options{Size: 2, WhenEmpty: pool.RecycleOldest}))
 	s.root.Add(lamps)
 	objects, render := scattered(60), s.renderer.Render
-	if n := testing.AllocsPerRun(1, func() {
+	frames := func() {
 		for _, e := range objects {
 			for _, p := range pools {
 				p.Remember()
@@ -255,7 +256,9 @@ func TestAWarmFrameAllocatesNothing(t *testing.T) {
 			_, _, _ = lamps.Spawn(e.Pose)
 			s.render(render)
 		}
-	}); n != 0 {
+	}
+	frames()
+	if n := allocs.Count(frames); n != 0 {
 		t.Fatalf("%v allocations in 60 frames", n)
 	}
 }

@@ -82,7 +82,7 @@ func (p *EntityPool) pick() {
 		return
 	}
 	for len(p.standIns) < p.Len() {
-		n := &standIn{Node: newNode(&p.shelf)}
+		n := &standIn{Node: new(Node).shelve(&p.shelf)}
 		n.SetVisible(true)
 		n.dress(&p.crowd, &n.tint)
 		p.standIns = append(p.standIns, n)

@@ -31,8 +31,8 @@ type tint uint32
 func tintOf(c Color) tint   { return tint(c ^ White) }
 func (t tint) color() Color { return Color(t) ^ White }
 
-func newNode(s *shelf) *Node {
-	n := new(Node)
+// shelve readies a zero Node and attaches it, hidden.
+func (n *Node) shelve(s *shelf) *Node {
 	n.Init(n)
 	n.SetVisible(false)
 	n.place = s.attach(n)

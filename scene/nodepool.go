@@ -22,9 +22,10 @@ func NewNodePool(m *Model, opts pool.Options) (*NodePool, error) {
 	}
 	p := new(NodePool)
 	p.init(p, m)
+	allocate := nodeAllocator(opts)
 	var err error
 	p.Pool, err = pool.NewWith(pool.Lifecycle[Node]{
-		New:      func() (*Node, error) { return newNode(&p.shelf), nil },
+		New:      func() (*Node, error) { return allocate().shelve(&p.shelf), nil },
 		Reset:    (*Node).reset,
 		Show:     func(n *Node) { n.SetVisible(true) },
 		Hide:     func(n *Node) { n.putAway(&p.shelf) },
@@ -37,6 +38,24 @@ func NewNodePool(m *Model, opts pool.Options) (*NodePool, error) {
 	}
 	p.tints = pool.Attach[tint](p.Pool)
 	return p, nil
+}
+
+// nodeAllocator lays the nodes that will last as long as the pool side by side, where a frame reads
+// them faster than from between the maps that g3n gives each. Others have to be freed one by one.
+func nodeAllocator(opts pool.Options) func() *Node {
+	var block []Node
+	lasting := opts.Size
+	return func() *Node {
+		if len(block) == 0 {
+			if opts.Unpooled || opts.IdleTrim > 0 || lasting == 0 {
+				return new(Node)
+			}
+			block, lasting = make([]Node, lasting), 0
+		}
+		n := &block[0]
+		block = block[1:]
+		return n
+	}
 }
 
 // Spawn shows a node at a pose. See [pool.Pool.Spawn].
@@ -117,26 +136,37 @@ func (p *NodePool) pick() {
 }
 
 func (p *NodePool) gather(b *batch) {
-	const group, lead = 8, 24
-	var pointers [pool.MaxSpan]*Node
-	edited := p.shelf.edited
+	const group, lead = 16, 48
+	var pointers [pool.MaxSpan + lead]*Node
+	slots := p.Stats().Slots
 	for span := range p.Spans() {
 		rows, tints, hidden := b.scratch(span), p.tints.Rows(span), false
-		nodes := pointers[:len(rows)]
+		nodes := pointers[:min(len(rows)+lead, slots-span.From)] // some of the next span too
 		for i := range nodes {
 			nodes[i] = p.At(span.From + i)
 		}
-		prefetchNodes(nodes[:min(lead, len(nodes))])
-		for i, n := range nodes {
-			if i%group == 0 && i+lead < len(nodes) {
-				prefetchNodes(nodes[i+lead : min(i+lead+group, len(nodes))])
-			}
-			row := &rows[i]
-			row.Position, row.Rotation, row.Scale, row.Color = n.Position(), n.Quaternion(), n.Scale(), tints[i].color()
-			if !n.Visible() || edited && !p.shelf.holds(&n.Node) {
-				row.Scale, hidden = math32.Vector3{}, true
+		for i := 0; i < len(rows); i += group {
+			prefetchNodes(nodes[min(i+lead, len(nodes)):min(i+lead+group, len(nodes))])
+			hidden = readNodes(rows[i:min(i+group, len(rows))], nodes[i:], tints[i:]) || hidden
+		}
+		for i := 0; p.shelf.edited && i < len(rows); i++ {
+			if !p.shelf.holds(&nodes[i].Node) {
+				rows[i].Scale, hidden = math32.Vector3{}, true
 			}
 		}
 		b.add(span, rows, hidden)
 	}
+}
+
+// readNodes fills rows, with no scale for a node that is hidden, and reports whether one is.
+func readNodes(rows []Entity, nodes []*Node, tints []tint) (hidden bool) {
+	nodes, tints = nodes[:len(rows)], tints[:len(rows)]
+	for i, n := range nodes {
+		row := &rows[i]
+		row.Position, row.Rotation, row.Scale, row.Color = n.Position(), n.Quaternion(), n.Scale(), tints[i].color()
+		if !n.Visible() {
+			row.Scale, hidden = math32.Vector3{}, true
+		}
+	}
+	return hidden
 }

@@ -139,6 +139,17 @@ func TestFlightFollowsTheClosedForms(t *testing.T) {
 	}
 }
 
+func TestRotationsStayOfUnitLengthAtAnySpin(t *testing.T) {
+	for _, speed := range []float32{0, 0.01, 3, 500} {
+		m, q := spawner.Motion{Spin: math32.Vector3{X: 0.6 * speed, Y: 0.8 * speed}}, math32.Quaternion{Z: 1}
+		for range 100_000 {
+			if _, q = m.Fly(math32.Vector3{}, q, spawner.Ground{}); math32.Abs(q.Length()-1) > 4e-7 {
+				t.Fatalf("length %v at %v rad/s", q.Length(), speed)
+			}
+		}
+	}
+}
+
 func Example() {
 	fountain, _ := spawner.NewEmitter(spawner.Options{
 		Rate:     50,

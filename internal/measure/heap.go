@@ -1,11 +1,6 @@
 package measure
 
-import (
-	"runtime"
-	"runtime/metrics"
-	"sync"
-	"time"
-)
+import "runtime/metrics"
 
 // Heap reads the collector's counters without stopping the world, so it can be read every frame.
 type Heap struct{ samples [4]metrics.Sample }
@@ -28,24 +23,4 @@ func (h *Heap) Read() HeapCounts {
 	s := h.samples[:]
 	metrics.Read(s)
 	return HeapCounts{s[0].Value.Uint64() + s[1].Value.Uint64(), s[2].Value.Uint64(), s[3].Value.Float64()}
-}
-
-// warmRuntime has the Go runtime make its spare threads, timer queues and wait records now. It
-// allocates each once, at a moment of its own choosing, which would otherwise fall in some frame.
-func warmRuntime() {
-	threads := runtime.GOMAXPROCS(0) + 6
-	var locked, done sync.WaitGroup
-	locked.Add(threads)
-	for range threads {
-		done.Go(func() {
-			runtime.LockOSThread()
-			defer runtime.UnlockOSThread()
-			locked.Done()
-			locked.Wait()
-			for range 8 {
-				time.Sleep(100 * time.Microsecond)
-			}
-		})
-	}
-	done.Wait()
 }

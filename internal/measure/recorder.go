@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"slices"
 	"time"
+
+	"github.com/respawn/respawn/internal/allocs"
 )
 
 const budget = time.Second / 60
@@ -35,8 +37,7 @@ type Recorder struct {
 func Start(watch *Stopwatch, keep int) *Recorder {
 	r := &Recorder{watch: watch, recent: make([]Frame, keep)}
 	r.heap.Read()
-	runtime.GC()
-	warmRuntime()
+	allocs.Settle()
 	runtime.ReadMemStats(&r.before) // first, as it brings the other counters up to date
 	r.first = r.heap.Read()
 	r.latest = r.first
@@ -46,13 +47,13 @@ func Start(watch *Stopwatch, keep int) *Recorder {
 }
 
 // EndFrame ends one frame and begins the next. It also returns the allocations counted meanwhile.
-func (r *Recorder) EndFrame() (f Frame, allocs int) {
+func (r *Recorder) EndFrame() (f Frame, allocated int) {
 	counts, now := r.heap.Read(), time.Now()
 	f = Frame{now.Sub(r.last), int(counts.Collections - r.latest.Collections)}
-	allocs = int(counts.Allocs - r.latest.Allocs)
+	allocated = int(counts.Allocs - r.latest.Allocs)
 	r.recent[r.frames%len(r.recent)] = f
 	r.frames, r.last, r.latest = r.frames+1, now, counts
-	return f, allocs
+	return f, allocated
 }
 
 // Skip leaves the time since the last frame out of the next one.

@@ -1,12 +1,12 @@
 package team_test
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/respawn/respawn/internal/allocs"
 	"github.com/respawn/respawn/internal/team"
 )
 
@@ -82,20 +82,16 @@ func TestLoopsAllocateNothingEvenWithSleepInBetween(t *testing.T) {
 			data[i] += i
 		}
 	}
-	frames := func() uint64 {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
+	frames := func() {
 		for range 100 {
 			for range 10 {
 				crew.Run(len(data), 1024, job)
 			}
 			time.Sleep(time.Millisecond)
 		}
-		runtime.ReadMemStats(&after)
-		return after.Mallocs - before.Mallocs
 	}
-	// The runtime itself allocates when it first needs a thread or a timer, so take the best of a few.
-	if n := min(frames(), frames(), frames()); n != 0 {
+	// Sleeping and waking can still make the runtime allocate a timer, so take the best of a few.
+	if n := min(allocs.Count(frames), allocs.Count(frames), allocs.Count(frames)); n != 0 {
 		t.Fatalf("%d allocations in 1,000 loops", n)
 	}
 }

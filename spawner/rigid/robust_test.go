@@ -2,13 +2,13 @@ package rigid_test
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/g3n/engine/math32"
 
+	"github.com/respawn/respawn/internal/allocs"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/spawner/rigid"
 )
@@ -230,19 +230,11 @@ func TestACrowdInOnePlaceIsReportedCostsLinearMemoryAndDisperses(t *testing.T) {
 	}
 }
 
-func mallocs(f func()) uint64 {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	f()
-	runtime.ReadMemStats(&after)
-	return after.Mallocs - before.Mallocs
-}
-
 func TestAWarmHeapAllocatesNothing(t *testing.T) {
 	h := newHeap(t, cube(t, 1), 1000, 0)
 	h.OnContact(func(rigid.Contact) {})
 	h.run(heapWarmUp)
-	if n := mallocs(func() { h.run(600) }); n != 0 {
+	if n := allocs.Count(func() { h.run(600) }); n != 0 {
 		t.Fatalf("%d allocations in 600 steps", n)
 	}
 }
@@ -270,7 +262,7 @@ func TestAWarmFountainAllocatesNothing(t *testing.T) {
 			}
 		}
 		fountain(200)
-		if n := mallocs(func() { fountain(c.steps) }); n != 0 {
+		if n := allocs.Count(func() { fountain(c.steps) }); n != 0 {
 			t.Errorf("%v: %d allocations in %d steps", shape, n, c.steps)
 		}
 	}
