@@ -43,17 +43,22 @@ func NewNodePool(m *Model, opts pool.Options) (*NodePool, error) {
 // nodeAllocator lays the nodes that will last as long as the pool side by side, where a frame reads
 // them faster than from between the maps that g3n gives each. Others have to be freed one by one.
 func nodeAllocator(opts pool.Options) func() *Node {
-	var block []Node
 	lasting := opts.Size
+	if opts.Unpooled || opts.IdleTrim > 0 {
+		lasting = 0
+	}
+	var block []Node
 	return func() *Node {
-		if len(block) == 0 {
-			if opts.Unpooled || opts.IdleTrim > 0 || lasting == 0 {
-				return new(Node)
-			}
-			block, lasting = make([]Node, lasting), 0
+		if lasting == 0 {
+			return new(Node)
 		}
-		n := &block[0]
-		block = block[1:]
+		if block == nil { // not before the pool has checked the size
+			block = make([]Node, lasting)
+		}
+		n := &block[len(block)-lasting]
+		if lasting--; lasting == 0 {
+			block = nil // or a closed pool would keep every node
+		}
 		return n
 	}
 }

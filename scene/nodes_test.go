@@ -2,6 +2,7 @@ package scene_test
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -178,6 +179,12 @@ func TestHiddenNodesAreSmallAndG3nNeverVisitsThem(t *testing.T) {
 	p.UpdateMatrixWorld()
 	want(t, "nodes in the walk", countWalk(p), 3+2*150)
 	want(t, "the hidden node's matrix is out of date", hidden.Changed(), true)
+
+	p.Close()
+	if each := (testgl.LiveHeap() - before) / n; each > 100 {
+		t.Errorf("a closed pool keeps %d bytes a node", each)
+	}
+	runtime.KeepAlive(p)
 }
 
 type disposable struct {

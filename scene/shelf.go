@@ -82,6 +82,8 @@ func (s *shelf) detach(n core.INode, place int32) {
 	all := *s.members
 	s.edit(all, all[at:at+1], func() { s.Remove(n) })
 	all[at], s.gaps = s.gap, append(s.gaps, int32(at))
+	clear(s.shown) // which may hold it, and is picked anew before it is next drawn
+	s.shown = s.shown[:0]
 }
 
 // edit lets g3n change a window of the list of members.
