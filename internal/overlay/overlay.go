@@ -193,7 +193,9 @@ func (o *Overlay) drawPanel(s State) {
 		o.add("node by node")
 	}
 	o.put(end, y, rgb(bright))
-	o.say("").count(int(st.Scene.Rate(0)+0.5)).add("/s").putRight(x+width, y, rgb(dim))
+	if rate := st.Scene.Rate(0); rate > 0 {
+		o.say("").count(int(rate+0.5)).add("/s").putRight(x+width, y, rgb(dim))
+	}
 	y += cell.Y
 
 	recent := o.recent()
