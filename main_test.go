@@ -127,6 +127,16 @@ func TestASteadyFrameWithTheOverlayAllocatesNothing(t *testing.T) {
 	}
 }
 
+func TestTheDefaultWarmUpOfAUsersSceneReachesASteadyState(t *testing.T) {
+	for _, keys := range []string{"", "collide = false", "lifetime = '200ms'", "when_empty = 'grow'\nlifetime = '4s'\ncollide = false"} {
+		file := writeFile(t, filepath.Join(t.TempDir(), "s.toml"),
+			"format = 1\n[[spawner]]\npool = 'a'\nrate = 20\nextent = [9, 0, 9]\n[[pool]]\nname = 'a'\nsize = 50\n"+keys)
+		if got := measured(t, "-headless -scene", file); got.AllocsPerFrame != 0 || got.Created != 0 || got.Spawned != 200 {
+			t.Errorf("%q: %+v", keys, got)
+		}
+	}
+}
+
 func TestTheFountainIsTheStatedWorkload(t *testing.T) {
 	dump := filepath.Join(t.TempDir(), "poses.txt")
 	got := measured(t, "-scene fountain -n 6000 -headless -frames 30 -dump", dump)

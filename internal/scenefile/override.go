@@ -66,7 +66,7 @@ func (s *Scene) With(o Overrides) (*Scene, error) {
 		}
 	}
 	if err := s.finish(); err != nil {
-		return nil, fmt.Errorf("%w: lower -n or -rate", err)
+		return nil, fmt.Errorf("%w; lower -n or -rate", err)
 	}
 	return s, nil
 }

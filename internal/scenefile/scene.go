@@ -133,10 +133,14 @@ func (s *Scene) SettleSteps() int {
 		if life := p.Options.Lifetime.Seconds(); life > 0 && (life < full || p.Options.WhenEmpty != pool.RecycleOldest) {
 			full = life
 		}
+		settled := full
 		if p.Collide {
-			full *= 1.5 // a heap goes on settling after it is full
+			settled = 1.5 * full // a heap goes on settling after it is full
 		}
-		seconds = max(seconds, full+p.Options.IdleTrim.Seconds()*1.25)
+		if s.Studio {
+			settled = max(settled, full+1.5) // the flashes of reuse are tasks that only then begin
+		}
+		seconds = max(seconds, settled+p.Options.IdleTrim.Seconds()*1.25)
 	}
 	return int(math.Ceil(min(seconds, time.Minute.Seconds())*spawner.StepsPerSecond - 1e-6))
 }
@@ -147,7 +151,7 @@ func (s *Scene) finish() error {
 		return fmt.Errorf("the pools hold %d objects in all; the limit is %d", reserved, MaxObjects)
 	}
 	if reserved, _ := s.objects(true); reserved > maxBodies {
-		return fmt.Errorf("%d objects collide; the limit is %d, which the fountain and pools with collide = false are free of", reserved, maxBodies)
+		return fmt.Errorf("%d objects collide; the limit is %d, except for pools with collide = false", reserved, maxBodies)
 	}
 	rate := 0.0
 	for k := range s.Spawners {

@@ -128,8 +128,8 @@ func (w *Window) Err() error {
 	switch code := gl.GetError(); code {
 	case gl.NO_ERROR:
 		return nil
-	case gl.OUT_OF_MEMORY:
-		return errors.New("the graphics card is out of memory; use a smaller -n, -window or model")
+	case gl.OUT_OF_MEMORY, gl.INVALID_FRAMEBUFFER_OPERATION:
+		return errors.New("the graphics driver is out of memory; use a smaller -n, -window or model")
 	default:
 		return fmt.Errorf("OpenGL reported error %#x on %s; update the graphics driver", code, w.Renderer)
 	}
