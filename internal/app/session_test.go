@@ -125,9 +125,13 @@ func TestEnduranceOfRandomKeysResizesAndMinimising(t *testing.T) {
 		}
 		home.drops++
 		s.wanted, s.paused, w.Minimised = home, true, false
-		s.screen.view.SetInstancing(true)
 		s.load()
-		settle(t, s)
+		// Drawn both ways, since a cached model keeps the vertex array of each way once it has it.
+		for _, instanced := range []bool{false, true} {
+			s.screen.view.SetInstancing(instanced)
+			s.changed = true
+			settle(t, s)
+		}
 		time.Sleep(50 * time.Millisecond) // for the old stages' threads to end
 		return events, testgl.Objects(), testgl.LiveHeap(), runtime.NumGoroutine()
 	}
