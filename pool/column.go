@@ -1,6 +1,9 @@
 package pool
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 const pageRows = 256
 
@@ -15,9 +18,12 @@ func (c *column[T]) zero(i int32) {
 	*c.at(i) = zero
 }
 
-func (c *column[T]) reach(i int32) {
-	for int(i)/pageRows >= len(c.pages) {
-		c.pages = append(c.pages, make([]T, pageRows))
+// reserve adds the missing pages in one block, as the processor reads ahead only where memory runs
+// on. It adds at least an eighth, so that a pool that grows gets long blocks too.
+func (c *column[T]) reserve(slots int) {
+	if missing := (slots+pageRows-1)/pageRows - len(c.pages); missing > 0 {
+		block := make([]T, max(missing, len(c.pages)/8)*pageRows)
+		c.pages = slices.AppendSeq(c.pages, slices.Chunk(block, pageRows))
 	}
 }
 
@@ -54,10 +60,8 @@ type Component[C any] struct {
 // Attach gives every object of p a component of type C.
 func Attach[C, T any](p *Pool[T]) *Component[C] {
 	c := &Component[C]{pool: &p.slots, addHook: p.addHook}
-	if len(p.table) > 0 {
-		c.values.reach(int32(len(p.table) - 1))
-	}
-	p.grows = append(p.grows, c.values.reach)
+	c.values.reserve(len(p.table))
+	p.reserves = append(p.reserves, c.values.reserve)
 	p.resets = append(p.resets, c.values.zero)
 	p.plain = false
 	return c

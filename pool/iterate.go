@@ -61,24 +61,27 @@ type Span struct{ From, To int }
 // Spans ranges over the live slots in runs, in the order of memory and not of age. It is the fast
 // way through a large pool, with [Flat.Rows], [Component.Rows] or [Pool.At]. A span is live when it
 // is yielded; a loop that spawns or releases should use [Pool.All].
-func (p *Pool[T]) Spans() iter.Seq[Span] {
-	return func(yield func(Span) bool) { p.spans(yield) }
+func (p *Pool[T]) Spans() iter.Seq[Span] { return p.SpansIn(0, MaxObjects) }
+
+// SpansIn is like [Pool.Spans], for the slots from one up to but not including another. While
+// nothing changes the pool, several goroutines may each work through a part of it.
+func (p *Pool[T]) SpansIn(from, to int) iter.Seq[Span] {
+	return func(yield func(Span) bool) { p.spans(max(from, 0), to, yield) }
 }
 
-func (s *slots) spans(yield func(Span) bool) {
-	for from := 0; from < len(s.table); {
+func (s *slots) spans(from, end int, yield func(Span) bool) {
+	for from < min(end, len(s.table)) {
 		ahead := s.marks[from/64] >> (from % 64)
-		if ahead == 0 {
-			from += 64 - from%64
+		if ahead&1 == 0 {
+			from += min(bits.TrailingZeros64(ahead), 64-from%64)
 			continue
 		}
-		from += bits.TrailingZeros64(ahead)
-		to := from + bits.TrailingZeros64(^(s.marks[from/64] >> (from % 64)))
+		to := from + bits.TrailingZeros64(^ahead)
 		// A span ends with its page, so that its rows are one slice.
 		for to%64 == 0 && to%pageRows != 0 && to < len(s.table) && s.marks[to/64]&1 != 0 {
 			to += bits.TrailingZeros64(^s.marks[to/64])
 		}
-		if !yield(Span{from, to}) {
+		if !yield(Span{from, min(to, end)}) {
 			return
 		}
 		from = to

@@ -32,7 +32,7 @@ type Pool[T any] struct {
 	built     []*T      // the objects, if there is one
 	templates column[T] // what the constructor returned, if there is no Reset
 	resets    []func(slot int32)
-	grows     []func(slot int32)
+	reserves  []func(slots int)
 	plain     bool // a spawn has nothing to do but to zero the object
 	limit     int  // the number of objects at which WhenEmpty applies
 
@@ -118,31 +118,32 @@ func (p *Pool[T]) build() error {
 		}
 	}
 	i := p.claim()
-	switch {
-	case obj == nil:
-		p.rows.reach(i)
-	case int(i) == len(p.built):
-		p.built = append(p.built, obj)
-	default:
+	p.reserve(len(p.table))
+	if obj != nil {
+		p.built = p.built[:len(p.table)]
 		p.built[i] = obj
-	}
-	if obj != nil && p.lifecycle.Reset == nil {
-		p.templates.reach(i)
-		*p.templates.at(i) = *obj
-	}
-	for _, grow := range p.grows {
-		grow(i)
+		if p.lifecycle.Reset == nil {
+			*p.templates.at(i) = *obj
+		}
 	}
 	p.linkFree(i)
 	return nil
 }
 
-// reserve sizes the tables for total objects at once, which spares the copies of repeated growth.
-func (p *Pool[T]) reserve(total int) {
-	more := max(0, total-len(p.table))
-	p.table = slices.Grow(p.table, more)
-	if p.lifecycle.New != nil {
-		p.built = slices.Grow(p.built, more)
+// reserve makes room in every table for so many slots. Doing it for many at once spares the copies
+// of repeated growth, and lays their rows side by side.
+func (p *Pool[T]) reserve(slots int) {
+	p.table = slices.Grow(p.table, max(0, slots-len(p.table)))
+	if p.lifecycle.New == nil {
+		p.rows.reserve(slots)
+	} else {
+		p.built = slices.Grow(p.built, max(0, slots-len(p.built)))
+		if p.lifecycle.Reset == nil {
+			p.templates.reserve(slots)
+		}
+	}
+	for _, reserve := range p.reserves {
+		reserve(slots)
 	}
 }
 

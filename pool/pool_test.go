@@ -1,6 +1,7 @@
 package pool_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -179,6 +180,23 @@ func TestSpansCoverExactlyTheLiveRows(t *testing.T) {
 		}
 	}
 	want(t, "rows", len(seen), p.Len())
+
+	for _, r := range [][2]int{{-5, 1}, {1, 63}, {60, 70}, {64, 256}, {250, 700}, {700, 790}, {900, 5000}, {9, 3}} {
+		var got, live []int
+		for span := range p.SpansIn(r[0], r[1]) {
+			for _, row := range p.Rows(span) {
+				got = append(got, row.id)
+			}
+		}
+		for id := r[0]; id < r[1]; id++ {
+			if seen[id] {
+				live = append(live, id)
+			}
+		}
+		if !slices.Equal(got, live) {
+			t.Errorf("slots %v: got %v, want %v", r, got, live)
+		}
+	}
 }
 
 func TestAWarmPoolAllocatesNothing(t *testing.T) {

@@ -6,18 +6,9 @@ import (
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/math32"
 	"github.com/go-gl/gl/v3.3-core/gl"
-
-	"github.com/respawn/respawn/pool"
 )
 
-const (
-	entitySize = int(unsafe.Sizeof(Entity{}))
-
-	// Testing an object against the frustum costs more than drawing a few unseen triangles, so a
-	// span of a light model goes unculled when a sample of it is all in view.
-	lightModel = 64 // triangles
-	cullSample = 8
-)
+const entitySize = int(unsafe.Sizeof(Entity{}))
 
 // A batch sends a crowd's visible objects to GL once a frame, and draws them for each part.
 type batch struct {
@@ -26,11 +17,8 @@ type batch struct {
 	defines gls.ShaderDefines
 	stale   bool // the buffer does not hold this frame's objects
 
-	view   frustum
-	radius float32 // of a sphere round the model
-	out    []Entity
-	rows   []Entity // scratch for one span
-	sorter depthSorter
+	gatherer gatherer
+	sorter   depthSorter
 
 	gs       *gls.GLS // nil until the first draw
 	buffer   uint32
@@ -45,8 +33,8 @@ type batch struct {
 }
 
 func (b *batch) init(c *crowd) {
-	extent := c.model.Extent()
-	b.crowd, b.radius, b.fit = c, extent.Length()/2, c.model.fit()
+	b.crowd, b.fit = c, c.model.fit()
+	b.gatherer.init(c)
 	b.defines = gls.ShaderDefines{"INSTANCED": ""}
 	b.uniOrigin.Init("Origin")
 	b.uniModelView.Init("ModelViewMatrix")
@@ -63,8 +51,9 @@ func (b *batch) init(c *crowd) {
 // fill puts in the buffer the objects that a camera sees. Both matrices start from the pool's space.
 func (b *batch) fill(gs *gls.GLS, modelView, projection *math32.Matrix4) {
 	if b.gs == nil {
-		b.gs, b.buffer, b.rows = gs, gs.GenBuffer(), make([]Entity, pool.MaxSpan)
+		b.gs, b.buffer = gs, gs.GenBuffer()
 	}
+	b.gatherer.reserve()
 	blended := b.crowd.model.asset.blended
 	if blended {
 		b.sorter.reserve(b.crowd.members.Stats().Total)
@@ -75,7 +64,7 @@ func (b *batch) fill(gs *gls.GLS, modelView, projection *math32.Matrix4) {
 	if live == 0 || modelView.Determinant() == 0 || viewModel.GetInverse(modelView) != nil {
 		return
 	}
-	b.view.set(b.mvp.MultiplyMatrices(projection, modelView))
+	b.gatherer.view.set(b.mvp.MultiplyMatrices(projection, modelView))
 	b.origin.SetFromMatrixPosition(&viewModel)
 	b.modelView = *modelView
 	b.modelView[12], b.modelView[13], b.modelView[14] = 0, 0, 0
@@ -94,63 +83,15 @@ func (b *batch) fill(gs *gls.GLS, modelView, projection *math32.Matrix4) {
 	}
 	mapped := unsafe.Slice((*Entity)(memory), live)
 	if blended {
-		b.out = b.sorter.staged // mapped memory is too slow to read back
-		b.crowd.members.gather(b)
-		b.sorter.farToNear(mapped, b.out, modelView)
+		staged := b.sorter.staged[:live] // mapped memory is too slow to read back
+		b.count = b.gatherer.into(staged)
+		b.sorter.farToNear(mapped, staged[:b.count], modelView)
 	} else {
-		b.out = mapped[:0]
-		b.crowd.members.gather(b)
+		b.count = b.gatherer.into(mapped)
 	}
-	if gl.UnmapBuffer(gl.ARRAY_BUFFER) {
-		b.count = len(b.out)
+	if !gl.UnmapBuffer(gl.ARRAY_BUFFER) {
+		b.count = 0
 	}
-	b.out = nil
-}
-
-// scratch returns room for the rows of a span, valid until the next call.
-func (b *batch) scratch(s pool.Span) []Entity { return b.rows[:s.To-s.From] }
-
-// add appends the rows that are in view. hidden says that some of them have no scale.
-func (b *batch) add(s pool.Span, rows []Entity, hidden bool) {
-	if c := b.crowd; c.blending() {
-		rows = append(b.scratch(s)[:0], rows...)
-		earlier := c.earlier.Rows(s)
-		for i := range rows {
-			rows[i].blendFrom(&earlier[i], c.blend)
-		}
-	}
-	if !hidden && b.sampleInView(rows) {
-		b.out = append(b.out, rows...)
-		return
-	}
-	for i := range rows {
-		if b.sees(&rows[i]) {
-			b.out = append(b.out, rows[i])
-		}
-	}
-}
-
-func (b *batch) sampleInView(rows []Entity) bool {
-	if len(rows) < 4*cullSample || b.crowd.model.Triangles() > lightModel {
-		return false
-	}
-	for k := range cullSample {
-		if !b.sees(&rows[k*(len(rows)-1)/(cullSample-1)]) {
-			return false
-		}
-	}
-	return true
-}
-
-func (b *batch) sees(e *Entity) bool {
-	x, y, z := e.Scale.X*e.Scale.X, e.Scale.Y*e.Scale.Y, e.Scale.Z*e.Scale.Z
-	if y > x {
-		x = y
-	}
-	if z > x {
-		x = z
-	}
-	return x > 0 && b.view.touches(&e.Position, b.radius*math32.Sqrt(x))
 }
 
 func (b *batch) free() {
@@ -160,5 +101,5 @@ func (b *batch) free() {
 	for _, g := range b.parts {
 		g.free()
 	}
-	b.gs, b.capacity, b.count, b.sorter = nil, 0, 0, depthSorter{}
+	b.gs, b.capacity, b.count, b.sorter, b.gatherer.wave = nil, 0, 0, depthSorter{}, nil
 }

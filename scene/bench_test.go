@@ -28,15 +28,19 @@ func layered(parts, squares int) *scene.Model {
 func BenchmarkFrame(b *testing.B) {
 	glass := modelOf(square(0, model.Material{Color: white, Alpha: model.AlphaBlend}))
 	for _, c := range []struct {
-		name           string
-		model          *scene.Model
-		pools, each    int
-		spread         float32
-		stock, blended bool
+		name                     string
+		model                    *scene.Model
+		pools, each              int
+		spread                   float32
+		stock, blended, entities bool
 	}{
 		{name: "10k", model: cube(), pools: 1, each: 10_000, spread: 0.3},
 		{name: "10k-in-g3n", model: cube(), pools: 1, each: 10_000, spread: 0.3, stock: true},
 		{name: "10k-between-steps", model: cube(), pools: 1, each: 10_000, spread: 0.3, blended: true},
+		{name: "100k", model: cube(), pools: 1, each: 100_000, spread: 0.3},
+		{name: "100k-between-steps", model: cube(), pools: 1, each: 100_000, spread: 0.3, blended: true},
+		{name: "100k-mostly-off-screen", model: cube(), pools: 1, each: 100_000, spread: 10},
+		{name: "1M-entities-between-steps", model: cube(), pools: 1, each: 1_000_000, spread: 0.3, blended: true, entities: true},
 		{name: "10k-mostly-off-screen", model: cube(), pools: 1, each: 10_000, spread: 10},
 		{name: "10k-transparent", model: glass, pools: 1, each: 10_000, spread: 0.3},
 		{name: "200-pools-of-50", model: cube(), pools: 200, each: 50, spread: 0.3},
@@ -48,7 +52,7 @@ func BenchmarkFrame(b *testing.B) {
 			s := newStudio(b)
 			var pools []subject
 			for range c.pools {
-				p := s.add(kinds[0], c.model, c.each)
+				p := s.add(kind{entities: c.entities, instanced: true}, c.model, c.each)
 				for _, e := range scattered(c.each) {
 					e.Position.MultiplyScalar(c.spread)
 					p.put(e)

@@ -15,6 +15,7 @@ type crowd struct {
 	model     *Model
 	shelf     shelf
 	batch     batch
+	crew      crew
 	members   members
 	instanced bool
 	closed    bool
@@ -29,8 +30,8 @@ type members interface {
 	core.INode
 	Len() int
 	Stats() pool.Stats
-	// gather passes the live objects to the batch, a span at a time.
-	gather(*batch)
+	// gather adds the live objects of a page's slots to it. Several goroutines call it at once.
+	gather(p *page, from, to int)
 	// pick shows those that g3n has to walk.
 	pick()
 }
@@ -54,6 +55,7 @@ func (c *crowd) close() {
 	c.closed = true
 	leaveParent(c.members)
 	c.shadows.remove(c)
+	c.crew.dismiss()
 	c.batch.free()
 	c.model.asset.release()
 }

@@ -3,16 +3,19 @@ package scene
 import (
 	"github.com/g3n/engine/math32"
 
+	"github.com/respawn/respawn/internal/team"
 	"github.com/respawn/respawn/pool"
 )
 
 // EntityPool is a pool of rows in flat arrays that show one model, and is itself a node to add to
-// the scene. An entity has no node, so it is smaller and quicker to update than a [Node]: range
-// over [pool.Pool.Spans] and change [pool.Flat.Rows] in one loop.
+// the scene. An entity has no node, so it is smaller and quicker to update than a [Node]: change
+// [pool.Flat.Rows] in one loop, over [pool.Pool.Spans] or in [EntityPool.Parallel].
 type EntityPool struct {
 	crowd
 	*pool.Flat[Entity]
-	standIns []*standIn
+	standIns   []*standIn
+	visit      func(pool.Span) // of the Parallel under way
+	visitPages team.Job
 }
 
 // A standIn is what g3n draws for an entity when instancing is off.
@@ -32,6 +35,11 @@ func NewEntityPool(m *Model, opts pool.Options) (*EntityPool, error) {
 	}
 	p := &EntityPool{Flat: rows}
 	p.init(p, m)
+	p.visitPages = func(_, lo, hi int) {
+		for span := range p.SpansIn(slotsOf(lo, hi)) {
+			p.visit(span)
+		}
+	}
 	return p, nil
 }
 
@@ -50,6 +58,14 @@ func (p *EntityPool) SpawnWith(place func(pool.Handle, *Entity)) (pool.Handle, *
 	})
 }
 
+// Parallel calls visit for each span of live entities, and returns when all are done. In a large
+// pool several calls run at once, so visit may change only the rows and components of its own span,
+// and must not spawn or release. Nothing is allocated unless visit is a new closure.
+func (p *EntityPool) Parallel(visit func(pool.Span)) {
+	p.visit = visit
+	p.share(p.pages(), p.visitPages)
+}
+
 // SetInstancing chooses between one draw call for each part of the model, which is the default,
 // and a g3n mesh for each part of each entity.
 func (p *EntityPool) SetInstancing(on bool) {
@@ -64,7 +80,7 @@ func (p *EntityPool) SetInstancing(on bool) {
 // Remember notes where the entities are. To draw between fixed steps, call it before the last step
 // of a frame, and SetBlend before drawing.
 func (p *EntityPool) Remember() {
-	remember(&p.history, p.Pool, func(e *Entity) Pose { return e.Pose })
+	p.share(p.pages(), remembering(&p.history, p.Pool, func(e *Entity) Pose { return e.Pose }))
 }
 
 // Close ends the entities and takes the pool out of the scene. The model's GL objects are freed
@@ -101,8 +117,8 @@ func (p *EntityPool) pick() {
 	}
 }
 
-func (p *EntityPool) gather(b *batch) {
-	for span := range p.Spans() {
-		b.add(span, p.Rows(span), false)
+func (p *EntityPool) gather(into *page, from, to int) {
+	for span := range p.SpansIn(from, to) {
+		into.add(span, p.Rows(span), false)
 	}
 }

@@ -42,15 +42,17 @@ func Example() {
 func ExampleEntityPool() {
 	cube, _ := scene.NewCache().Load("cube")
 	sparks, _ := scene.NewEntityPool(cube.Sized(0.1), pool.Options{Size: 100_000, Lifetime: time.Second})
+	defer sparks.Close()
 	_, spark, _ := sparks.Spawn(scene.At(0, 1, 0))
 	spark.Color = 0xffb340
 
-	for span := range sparks.Spans() {
+	rise := func(span pool.Span) {
 		rows := sparks.Rows(span)
 		for i := range rows {
 			rows[i].Position.Y += 0.5
 		}
 	}
+	sparks.Parallel(rise) // once a frame
 	fmt.Println(spark.Position)
 	// Output: {0 1.5 0}
 }

@@ -1,6 +1,10 @@
 package scene
 
-import "github.com/g3n/engine/math32"
+import (
+	"math"
+
+	"github.com/g3n/engine/math32"
+)
 
 // A frustum is six planes that face inwards, each a unit normal and an offset.
 // g3n's own allocates whenever it is made.
@@ -15,12 +19,22 @@ func (f *frustum) set(m *math32.Matrix4) {
 	}
 }
 
-// touches reports whether any of a sphere can be inside.
-func (f *frustum) touches(centre *math32.Vector3, radius float32) bool {
-	for k := range f {
-		if p := &f[k]; p.X*centre.X+p.Y*centre.Y+p.Z*centre.Z+p.W < -radius {
-			return false
-		}
+// keep copies to dst the objects whose bounding spheres can be inside, and returns their number.
+// radius is that of an unscaled one. dst may be src.
+//
+// Whether an object is in view is as good as random, so the loop works on sign bits: a branch that
+// the processor guesses wrong costs more than all the arithmetic.
+func (f *frustum) keep(dst, src []Entity, radius float32) (kept int) {
+	const sign = 1 << 31
+	bits := math.Float32bits
+	for i := range src {
+		e := &src[i]
+		scale := max(bits(e.Scale.X)&^sign, bits(e.Scale.Y)&^sign, bits(e.Scale.Z)&^sign) // as the floats compare
+		x, y, z, r := e.Position.X, e.Position.Y, e.Position.Z, radius*math.Float32frombits(scale)
+		depth := func(p *math32.Vector4) uint32 { return bits((p.X*x + p.Y*y) + (p.Z*z + p.W) + r) }
+		outside := (scale - 1) | depth(&f[0]) | depth(&f[1]) | depth(&f[2]) | depth(&f[3]) | depth(&f[4]) | depth(&f[5])
+		dst[kept] = *e
+		kept += int(^outside / sign)
 	}
-	return true
+	return kept
 }

@@ -1,12 +1,16 @@
 package scene
 
-import "github.com/respawn/respawn/pool"
+import (
+	"github.com/respawn/respawn/internal/team"
+	"github.com/respawn/respawn/pool"
+)
 
 // history lets a pool be drawn between two fixed steps. The earlier poses are a component, so a
 // new life has none, and is never drawn on its way from where the last one ended.
 type history struct {
-	earlier *pool.Component[Pose] // nil until the first Remember
-	blend   float32
+	earlier  *pool.Component[Pose] // nil until the first Remember
+	remember team.Job
+	blend    float32
 }
 
 // SetBlend has the pool drawn at share t, from 0 to 1, of the way from the poses that Remember saw
@@ -23,14 +27,18 @@ func (h *history) earlierPose(slot int) *Pose {
 	return &h.earlier.Rows(pool.Span{From: slot, To: slot + 1})[0]
 }
 
-func remember[T any](h *history, p *pool.Pool[T], pose func(*T) Pose) {
+// remembering returns the loop that notes the poses in a range of p's pages.
+func remembering[T any](h *history, p *pool.Pool[T], pose func(*T) Pose) team.Job {
 	if h.earlier == nil {
 		h.earlier = pool.Attach[Pose](p)
-	}
-	for span := range p.Spans() {
-		earlier := h.earlier.Rows(span)
-		for i := range earlier {
-			earlier[i] = pose(p.At(span.From + i))
+		h.remember = func(_, lo, hi int) {
+			for span := range p.SpansIn(slotsOf(lo, hi)) {
+				earlier := h.earlier.Rows(span)
+				for i := range earlier {
+					earlier[i] = pose(p.At(span.From + i))
+				}
+			}
 		}
 	}
+	return h.remember
 }

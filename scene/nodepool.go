@@ -102,7 +102,7 @@ func (p *NodePool) SetInstancing(on bool) {
 // Remember notes where the nodes are. To draw between fixed steps, call it before the last step of
 // a frame, and SetBlend before drawing.
 func (p *NodePool) Remember() {
-	remember(&p.history, p.Pool, func(n *Node) Pose { return poseOf(&n.Node) })
+	p.share(p.pages(), remembering(&p.history, p.Pool, func(n *Node) Pose { return poseOf(&n.Node) }))
 }
 
 // Close destroys the nodes and takes the pool out of the scene. The model's GL objects are freed
@@ -140,26 +140,33 @@ func (p *NodePool) pick() {
 	}
 }
 
-func (p *NodePool) gather(b *batch) {
+func (p *NodePool) gather(into *page, from, to int) {
+	for first := range p.SpansIn(from, to) { // so that a page with none live costs nothing
+		p.gatherFrom(into, first.From, to)
+		return
+	}
+}
+
+func (p *NodePool) gatherFrom(into *page, from, to int) {
 	const group, lead = 16, 48
-	var pointers [pool.MaxSpan + lead]*Node
-	slots := p.Stats().Slots
-	for span := range p.Spans() {
-		rows, tints, hidden := b.scratch(span), p.tints.Rows(span), false
-		nodes := pointers[:min(len(rows)+lead, slots-span.From)] // some of the next span too
-		for i := range nodes {
-			nodes[i] = p.At(span.From + i)
-		}
+	var pointers [pool.MaxSpan + lead]*Node // some of the next page too
+	known := pointers[:min(to+lead, p.Stats().Slots)-from]
+	for i := range known {
+		known[i] = p.At(from + i)
+	}
+	for span := range p.SpansIn(from, to) {
+		rows, nodes, tints, hidden := into.room(span), known[span.From-from:], p.tints.Rows(span), false
 		for i := 0; i < len(rows); i += group {
-			prefetchNodes(nodes[min(i+lead, len(nodes)):min(i+lead+group, len(nodes))])
-			hidden = readNodes(rows[i:min(i+group, len(rows))], nodes[i:], tints[i:]) || hidden
+			end := min(i+group, len(rows))
+			prefetchNodes(nodes[min(i+lead, len(nodes)):min(end+lead, len(nodes))])
+			hidden = readNodes(rows[i:end], nodes[i:], tints[i:]) || hidden
 		}
 		for i := 0; p.shelf.edited && i < len(rows); i++ {
 			if !p.shelf.holds(&nodes[i].Node) {
 				rows[i].Scale, hidden = math32.Vector3{}, true
 			}
 		}
-		b.add(span, rows, hidden)
+		into.add(span, rows, hidden)
 	}
 }
 

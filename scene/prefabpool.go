@@ -125,7 +125,8 @@ func (p *PrefabPool[N]) Spawn(at Pose) (h pool.Handle, node N, err error) {
 // Remember notes where the nodes are. To draw between fixed steps, call it before the last step of
 // a frame, and SetBlend before drawing.
 func (p *PrefabPool[N]) Remember() {
-	remember(&p.history, p.Pool, func(f *Prefab[N]) Pose { return poseOf(f.Node.GetNode()) })
+	remember := remembering(&p.history, p.Pool, func(f *Prefab[N]) Pose { return poseOf(f.Node.GetNode()) })
+	remember(0, 0, pool.MaxObjects/pool.MaxSpan)
 }
 
 // Close disposes of the nodes and takes the pool out of the scene.

@@ -30,6 +30,8 @@ type Drawable interface {
 	Model() *Model
 	// SetInstancing chooses between drawing as one batch and object by object.
 	SetInstancing(on bool)
+	// SetThreads sets how many cores share the work on a large pool.
+	SetThreads(n int)
 	// Remember and SetBlend draw the pool between two fixed steps.
 	Remember()
 	SetBlend(t float32)

@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"github.com/respawn/respawn/internal/team"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
 )
@@ -22,9 +21,9 @@ func Modes() []string { return []string{Pooled.String(), Unpooled.String(), ECS.
 func (m Mode) String() string { return [...]string{"pooled", "unpooled", "ecs"}[m] }
 
 // newCast is the one place where the mode is chosen.
-func newCast(mode Mode, r role, model *scene.Model, opts pool.Options, workers *team.Team) (cast, error) {
+func newCast(mode Mode, r role, model *scene.Model, opts pool.Options) (cast, error) {
 	if mode == ECS {
-		return newEntityCast(r, model, opts, workers)
+		return newEntityCast(r, model, opts)
 	}
 	opts.Unpooled = mode == Unpooled
 	return newNodeCast(r, model, opts)
@@ -68,7 +67,7 @@ func newNodeCast(r role, model *scene.Model, opts pool.Options) (cast, error) {
 }
 
 // newEntityCast moves all objects in one loop over their rows.
-func newEntityCast(r role, model *scene.Model, opts pool.Options, workers *team.Team) (cast, error) {
+func newEntityCast(r role, model *scene.Model, opts pool.Options) (cast, error) {
 	entities, err := scene.NewEntityPool(model, opts)
 	if err != nil {
 		return nil, err
@@ -100,20 +99,6 @@ func newEntityCast(r role, model *scene.Model, opts pool.Options, workers *team.
 	default:
 		return c, nil
 	}
-	// The rows do not depend on each other, so the loop can be shared among the cores.
-	const spansPerJob = 16
-	spans := make([]pool.Span, 0, opts.Size/pool.MaxSpan+64)
-	job := func(_, lo, hi int) {
-		for _, span := range spans[lo:hi] {
-			move(span)
-		}
-	}
-	c.loop = func() {
-		spans = spans[:0]
-		for span := range entities.Spans() {
-			spans = append(spans, span)
-		}
-		workers.Run(len(spans), spansPerJob, job)
-	}
+	c.loop = func() { entities.Parallel(move) }
 	return c, nil
 }

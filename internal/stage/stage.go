@@ -10,7 +10,6 @@ import (
 
 	"github.com/respawn/respawn/internal/measure"
 	"github.com/respawn/respawn/internal/scenefile"
-	"github.com/respawn/respawn/internal/team"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/spawner"
@@ -37,8 +36,7 @@ type Stage struct {
 	sources []source
 	click   *spawner.Emitter
 	world   *rigid.World // nil if nothing collides
-	workers *team.Team
-	game    game // nil if there is none
+	game    game         // nil if there is none
 }
 
 // A source throws the objects of a cast.
@@ -50,7 +48,7 @@ type source struct {
 
 // New builds a scene's pools. It may run on any goroutine.
 func New(s *scenefile.Scene, opts Options, models *Models) (*Stage, error) {
-	st := &Stage{Scene: s, Options: opts, Root: core.NewNode(), Watch: new(measure.Stopwatch), workers: team.New(opts.Threads)}
+	st := &Stage{Scene: s, Options: opts, Root: core.NewNode(), Watch: new(measure.Stopwatch)}
 	if err := st.build(models); err != nil {
 		st.Close()
 		return nil, err
@@ -113,10 +111,11 @@ func (st *Stage) addCast(k int, models *Models, shapes map[scenefile.Model]*rigi
 	if p.Entities {
 		mode = ECS
 	}
-	c, err := newCast(mode, r, model, st.Scene.PoolOptions(k), st.workers)
+	c, err := newCast(mode, r, model, st.Scene.PoolOptions(k))
 	if err != nil {
 		return err
 	}
+	c.drawable().SetThreads(st.Options.Threads)
 	st.casts = append(st.casts, c)
 	st.Root.Add(c.drawable())
 	return st.Pools.Add(p.Name, c)
@@ -225,7 +224,6 @@ func burst(c cast, from *spawner.Emitter, at math32.Vector3, n int) {
 // Close destroys the pools and stops the threads. If the stage has been drawn, it calls GL.
 func (st *Stage) Close() {
 	st.Pools.Close()
-	st.workers.Close()
 	if st.world != nil {
 		st.world.Close()
 	}
