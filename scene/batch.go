@@ -73,7 +73,7 @@ func (b *batch) fill(gs *gls.GLS, modelView, projection *math32.Matrix4) {
 
 	gl.BindBuffer(gl.ARRAY_BUFFER, b.buffer)
 	if live > b.capacity || live < b.capacity/8 {
-		b.capacity = live + live/4
+		b.capacity = min(live+live/4, b.crowd.members.Stats().Slots)
 		gl.BufferData(gl.ARRAY_BUFFER, b.capacity*entitySize, nil, gl.STREAM_DRAW)
 	}
 	// Invalidating lets the driver hand out fresh memory while the GPU still reads the last frame's.

@@ -79,8 +79,13 @@ func (p *EntityPool) SetInstancing(on bool) {
 
 // Remember notes where the entities are. To draw between fixed steps, call it before the last step
 // of a frame, and SetBlend before drawing.
-func (p *EntityPool) Remember() {
-	p.share(p.pages(), remembering(&p.history, p.Pool, func(e *Entity) Pose { return e.Pose }))
+func (p *EntityPool) Remember() { p.share(p.pages(), remembering(&p.history, p.Pool, p)) }
+
+func (p *EntityPool) poses(s pool.Span, into []Pose) {
+	rows := p.Rows(s)
+	for i := range into {
+		into[i] = rows[i].Pose
+	}
 }
 
 // Close ends the entities and takes the pool out of the scene. The model's GL objects are freed

@@ -76,8 +76,8 @@ func (g *gatherer) cullPages(_, lo, hi int) {
 func (g *gatherer) copyPages(_, lo, hi int) {
 	streaming := g.crowd.members.Len() >= outgrowsCache
 	for _, p := range g.wave[lo:hi] {
-		if streaming && len(p.seen) > 0 && &p.seen[0] != &p.scratch[0] {
-			// A pool's own pages mostly follow each other, so this also fetches the next wave's.
+		if streaming {
+			// A pool's own rows mostly lie in one block, so this also fetches the next wave's.
 			prefetch.Stream(p.target, p.seen, len(g.wave)*pool.MaxSpan)
 		} else {
 			copy(p.target, p.seen)
@@ -92,11 +92,13 @@ func (p *page) room(s pool.Span) []Entity { return p.scratch[len(p.seen):][:s.To
 func (p *page) add(s pool.Span, rows []Entity, hidden bool) {
 	room := p.room(s)
 	if c := p.crowd; c.blending() {
-		rows = append(room[:0], rows...)
 		earlier := c.earlier.Rows(s)
 		for i := range rows {
-			rows[i].blendFrom(&earlier[i], c.blend)
+			now, between := &rows[i], &room[i]
+			between.blend(&earlier[i], &now.Pose, c.blend)
+			between.Scale, between.Color = now.Scale, now.Color
 		}
+		rows = room
 	}
 	var kept int
 	switch {

@@ -27,16 +27,16 @@ func (h *history) earlierPose(slot int) *Pose {
 	return &h.earlier.Rows(pool.Span{From: slot, To: slot + 1})[0]
 }
 
+// A poser writes the present poses of a span's objects.
+type poser interface{ poses(pool.Span, []Pose) }
+
 // remembering returns the loop that notes the poses in a range of p's pages.
-func remembering[T any](h *history, p *pool.Pool[T], pose func(*T) Pose) team.Job {
+func remembering[T any](h *history, p *pool.Pool[T], objects poser) team.Job {
 	if h.earlier == nil {
 		h.earlier = pool.Attach[Pose](p)
 		h.remember = func(_, lo, hi int) {
 			for span := range p.SpansIn(slotsOf(lo, hi)) {
-				earlier := h.earlier.Rows(span)
-				for i := range earlier {
-					earlier[i] = pose(p.At(span.From + i))
-				}
+				objects.poses(span, h.earlier.Rows(span))
 			}
 		}
 	}

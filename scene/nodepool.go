@@ -101,8 +101,12 @@ func (p *NodePool) SetInstancing(on bool) {
 
 // Remember notes where the nodes are. To draw between fixed steps, call it before the last step of
 // a frame, and SetBlend before drawing.
-func (p *NodePool) Remember() {
-	p.share(p.pages(), remembering(&p.history, p.Pool, func(n *Node) Pose { return poseOf(&n.Node) }))
+func (p *NodePool) Remember() { p.share(p.pages(), remembering(&p.history, p.Pool, p)) }
+
+func (p *NodePool) poses(s pool.Span, into []Pose) {
+	for i := range into {
+		into[i] = poseOf(&p.At(s.From + i).Node)
+	}
 }
 
 // Close destroys the nodes and takes the pool out of the scene. The model's GL objects are freed

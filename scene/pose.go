@@ -21,18 +21,22 @@ func (p Pose) orUnrotated() Pose {
 	return p
 }
 
-// blendFrom moves p back towards an earlier pose, leaving it at share t of the way from there.
-// A life that has no earlier pose stays where it is.
-func (p *Pose) blendFrom(earlier *Pose, t float32) {
+// blend sets p to share t, under 1, of the way from an earlier pose to the present one, which may be
+// p itself. A life that has no earlier pose stays where it is.
+func (p *Pose) blend(earlier, now *Pose, t float32) {
 	if earlier.unset() {
+		*p = *now
 		return
 	}
-	p.Position.Lerp(&earlier.Position, 1-t)
-	q, e, back := &p.Rotation, &earlier.Rotation, 1-t
-	if q.Dot(e) < 0 { // q and -q are one rotation: take the short way
+	from, to, back := earlier.Position, now.Position, 1-t
+	p.Position = math32.Vector3{X: to.X + (from.X-to.X)*back, Y: to.Y + (from.Y-to.Y)*back, Z: to.Z + (from.Z-to.Z)*back}
+	e, q := earlier.Rotation, now.Rotation
+	if (q.X*e.X+q.Y*e.Y)+(q.Z*e.Z+q.W*e.W) < 0 { // q and -q are one rotation: take the short way
 		back = -back
 	}
-	q.Set(q.X*t+e.X*back, q.Y*t+e.Y*back, q.Z*t+e.Z*back, q.W*t+e.W*back).Normalize()
+	x, y, z, w := q.X*t+e.X*back, q.Y*t+e.Y*back, q.Z*t+e.Z*back, q.W*t+e.W*back
+	k := 1 / math32.Sqrt((x*x+y*y)+(z*z+w*w))
+	p.Rotation = math32.Quaternion{X: x * k, Y: y * k, Z: z * k, W: w * k}
 }
 
 // Color is the colour of one object, as 0xRRGGBB in sRGB. It multiplies the model's own colours.

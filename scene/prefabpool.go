@@ -125,8 +125,13 @@ func (p *PrefabPool[N]) Spawn(at Pose) (h pool.Handle, node N, err error) {
 // Remember notes where the nodes are. To draw between fixed steps, call it before the last step of
 // a frame, and SetBlend before drawing.
 func (p *PrefabPool[N]) Remember() {
-	remember := remembering(&p.history, p.Pool, func(f *Prefab[N]) Pose { return poseOf(f.Node.GetNode()) })
-	remember(0, 0, pool.MaxObjects/pool.MaxSpan)
+	remembering(&p.history, p.Pool, p)(0, 0, pool.MaxObjects/pool.MaxSpan)
+}
+
+func (p *PrefabPool[N]) poses(s pool.Span, into []Pose) {
+	for i := range into {
+		into[i] = poseOf(p.At(s.From + i).Node.GetNode())
+	}
 }
 
 // Close disposes of the nodes and takes the pool out of the scene.

@@ -137,8 +137,8 @@ func (s *shelf) show(member core.INode, earlier *Pose, blend float32) {
 	if earlier != nil {
 		now := poseOf(n)
 		defer setPose(n, now)
-		between := now
-		between.blendFrom(earlier, blend)
+		var between Pose
+		between.blend(earlier, &now, blend)
 		setPose(n, between)
 	}
 	n.SetChanged(true) // g3n drops a new quaternion from the matrix if Rotation was read since
