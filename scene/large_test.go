@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/g3n/engine/math32"
 
@@ -114,9 +115,29 @@ func TestParallelVisitsEachEntityOnceAndCloseEndsItsThreads(t *testing.T) {
 	want(t, "entities", k, 19_990)
 
 	p.Close()
-	for deadline := time.Now().Add(5 * time.Second); runtime.NumGoroutine() > before; runtime.Gosched() {
+	wantGoroutines(t, before)
+	runtime.KeepAlive(p)
+}
+
+func TestALargePoolThatIsNeverClosedIsGarbageWithItsThreads(t *testing.T) {
+	before := runtime.NumGoroutine()
+	p := must(scene.NewEntityPool(cube(), pool.Options{Size: 20_000}))
+	p.SetThreads(5)
+	for range 20_000 {
+		_, _, _ = p.Spawn(scene.Pose{})
+	}
+	p.Remember()
+	want(t, "it has threads", runtime.NumGoroutine() > before, true)
+	dropped := weak.Make(p)
+	wantGoroutines(t, before)
+	want(t, "collected", dropped.Value() == nil, true)
+}
+
+func wantGoroutines(t *testing.T, n int) {
+	t.Helper()
+	for deadline := time.Now().Add(5 * time.Second); runtime.NumGoroutine() > n; runtime.GC() {
 		if time.Now().After(deadline) {
-			t.Fatalf("%d goroutines, and %d before the pool", runtime.NumGoroutine(), before)
+			t.Fatalf("%d goroutines, and %d before the pool", runtime.NumGoroutine(), n)
 		}
 	}
 }

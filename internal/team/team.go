@@ -14,8 +14,12 @@ import (
 // have different workers, from 0 to Threads()-1, so worker can index scratch memory.
 type Job func(worker, lo, hi int)
 
-// Team is the calling goroutine and its helpers. It runs one loop at a time.
-type Team struct {
+// Team is the calling goroutine and its helpers. It runs one loop at a time. The helpers end with
+// Close, or when the Team is garbage, and keep nothing of a finished job alive.
+type Team struct{ *shared }
+
+// shared is the part of a Team that its helpers hold.
+type shared struct {
 	workers []worker // the first is the caller
 	helpers sync.WaitGroup
 	closed  atomic.Bool
@@ -45,7 +49,7 @@ func New(threads int) *Team {
 	if threads < 1 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	t := &Team{workers: make([]worker, threads)}
+	t := &shared{workers: make([]worker, threads)}
 	for i := range t.workers {
 		t.workers[i].alarm = make(chan struct{}, 1)
 	}
@@ -55,7 +59,9 @@ func New(threads int) *Team {
 	for i := 1; i < threads; i++ {
 		t.helpers.Go(func() { t.help(i) })
 	}
-	return t
+	team := &Team{t}
+	runtime.AddCleanup(team, (*shared).dismiss, t)
+	return team
 }
 
 // Threads returns the size of the team.
@@ -63,9 +69,13 @@ func (t *Team) Threads() int { return len(t.workers) }
 
 // Close stops the helpers. Later loops run on the caller alone.
 func (t *Team) Close() {
+	t.dismiss()
+	t.helpers.Wait()
+}
+
+func (t *shared) dismiss() {
 	t.closed.Store(true)
 	t.begin(len(t.workers))
-	t.helpers.Wait()
 }
 
 // Run cuts the range from 0 to n at the multiples of grain, calls job once for each chunk, and
@@ -91,17 +101,18 @@ func (t *Team) Run(n, grain int, job Job) {
 	t.begin(used)
 	t.work(0)
 	t.workers[0].await(func() bool { return t.pending.Load() == 0 })
+	t.job = nil
 }
 
 // begin announces a new round and wakes the helpers among the first used workers.
-func (t *Team) begin(used int) {
+func (t *shared) begin(used int) {
 	t.round.Add(1)
 	for i := 1; i < used; i++ {
 		t.workers[i].wake()
 	}
 }
 
-func (t *Team) help(id int) {
+func (t *shared) help(id int) {
 	for {
 		seen := t.round.Load()
 		if t.closed.Load() {
@@ -116,7 +127,7 @@ func (t *Team) help(id int) {
 
 // work does the worker's own share, then what is left of the others'. It reports whether that
 // finished the loop.
-func (t *Team) work(id int) bool {
+func (t *shared) work(id int) bool {
 	var done int64
 	for i := range t.workers {
 		from := &t.workers[(id+i)%len(t.workers)]
