@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 )
 
 const columns = 100
@@ -99,11 +101,7 @@ func Number[T int | float64](value T) string {
 	case value < 0:
 		return "-" + Number(v)
 	case v >= 99.95 || v == math.Trunc(v):
-		digits := strconv.FormatFloat(v, 'f', 0, 64)
-		for at := len(digits) - 3; at > 0; at -= 3 {
-			digits = digits[:at] + "," + digits[at:]
-		}
-		return digits
+		return message.NewPrinter(language.English).Sprintf("%.0f", v)
 	case v >= 9.995:
 		return fmt.Sprintf("%.1f", v)
 	case v >= 0.9995:

@@ -3,6 +3,6 @@
 //
 //   - Read a glTF, GLB, OBJ, STL or PLY file: [ReadFile] from the disk, [Read] from an [io/fs.FS].
 //   - Get a built-in shape: [Shape], [Shapes].
-//   - Turn and size a model: [Model.StandUp], [Model.Fit].
+//   - Centre and size a model: [Model.Fit].
 //   - Measure it: [Model.Bounds], [Model.Area], [Model.Triangles], [Model.Bytes], [Model.Images].
 package model

@@ -82,19 +82,6 @@ func (m *Model) Images() []*Image {
 	return images
 }
 
-// StandUp turns a model whose up is +Z, as in most CAD tools, so that its up is +Y.
-func (m *Model) StandUp() {
-	m.origin = vec{m.origin.x, m.origin.z, -m.origin.y}
-	for i := range m.Parts {
-		p := &m.Parts[i]
-		for _, vectors := range [...][]math32.Vector3{p.Positions, p.local, p.Normals} {
-			for j, v := range vectors {
-				vectors[j] = math32.Vector3{X: v.X, Y: v.Z, Z: 0 - v.Y} // 0 - 0 is 0, where -0 would print its sign
-			}
-		}
-	}
-}
-
 // Fit centres the bounds on the origin and scales their longest side to size, which must be positive.
 func (m *Model) Fit(size float32) {
 	low, high := m.localBounds()

@@ -60,13 +60,6 @@ func TestBoundsLeaveOutUnusedVertices(t *testing.T) {
 	wantBounds(t, m, xyz(-0.5, -0.5, -0.5), xyz(0.5, 0.5, 0.5))
 }
 
-func TestStandUpTurnsZIntoY(t *testing.T) {
-	m := readClean(t, "m.obj", "v 0 0 5\nv 1 0 5\nv 0 2 5\nf 1 2 3\n")
-	m.StandUp()
-	wantBounds(t, m, xyz(0, 5, -2), xyz(1, 5, 0))
-	wantFacing(t, m, xyz(0, 1, 0))
-}
-
 func TestFitCentresAndScalesTheLongestSide(t *testing.T) {
 	m := readClean(t, "m.obj", "v 10 0 5\nv 11 0 5\nv 10 2 5\nf 1 2 3\n")
 	m.Fit(4)
@@ -86,10 +79,9 @@ func TestSurveyCoordinatesKeepTheirDetail(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			m := readClean(t, name, text)
 			wantEqual(t, "position", m.Parts[0].Positions[0], xyz(500000, 5400000, 300))
-			m.StandUp()
-			wantBounds(t, m, xyz(500000, 300, -5400000), xyz(500000, 300, -5400000))
+			wantBounds(t, m, xyz(500000, 5400000, 300), xyz(500000, 5400000, 300))
 			m.Fit(2)
-			wantBounds(t, m, xyz(-1, 0, -0.5), xyz(1, 0, 0.5))
+			wantBounds(t, m, xyz(-1, -0.5, 0), xyz(1, 0.5, 0))
 		})
 	}
 }
@@ -101,8 +93,7 @@ func ExampleRead() {
 		fmt.Println(err)
 		return
 	}
-	m.StandUp()
 	m.Fit(1)
 	fmt.Println(m.Triangles(), m.Area(), m.Bounds().Max)
-	// Output: 2 0.5 {0.5 0 0.25}
+	// Output: 2 0.5 {0.5 0.25 0}
 }

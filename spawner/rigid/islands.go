@@ -68,8 +68,8 @@ func (s *islands) root(rank int32) int32 {
 	return rank
 }
 
-// wakeBereaved wakes the bodies that touched one that has been released since the last step.
-func wakeBereaved(links []link, bodies []*body) {
+// wakeNeighboursOfReleased wakes the bodies that touched one that has been released since the last step.
+func wakeNeighboursOfReleased(links []link, bodies []*body) {
 	for i := range links {
 		switch a, b := bodies[links[i].a], bodies[links[i].b]; {
 		case a == nil && b != nil:

@@ -29,7 +29,7 @@ func (w *World) Step() {
 }
 
 func (w *World) findContacts() {
-	wakeBereaved(w.contacts.now.links, w.roster.bodies)
+	wakeNeighboursOfReleased(w.contacts.now.links, w.roster.bodies)
 	w.roster.sort()
 	w.grid.build(w.roster.bounds)
 
