@@ -77,7 +77,7 @@ func (o *options) groups() []flagGroup {
 			{"lifetime", "D", "release each object after a duration such as 2.5s", o.setLifetime},
 			{"when-empty", "POLICY", "recycle, grow or refuse", text(&change.WhenEmpty)},
 			{"seed", "S", "of the random forces (default 1)", o.setSeed},
-			{"threads", "T", "for physics and entities (default: all cores)", whole(&o.stage.Threads, 1, maxThreads)},
+			{"threads", "T", "for physics and large pools (default: all cores)", whole(&o.stage.Threads, 1, maxThreads)},
 		}},
 		{"How it is drawn", []flagSpec{
 			{"window", "WxH", "(default 1280x720)", o.setWindow},
