@@ -13,7 +13,7 @@ func TestStreamCopiesAtEveryAlignmentAndLength(t *testing.T) {
 		src[i] = byte(i%255 + 1)
 	}
 	for offset := range 64 {
-		for n := range len(src) {
+		for n := range src {
 			got, want := make([]byte, 400), make([]byte, 400)
 			prefetch.Stream(got[offset:], src[1:][:n], 1<<30)
 			copy(want[offset:], src[1:][:n])
