@@ -10,6 +10,6 @@
 // the handles, tasks, hooks, ownership and statistics.
 //
 // A [Cache] is safe for concurrent use. All else belongs to the goroutine that has the GL context.
-// A large pool shares its own loops among the cores: see [Drawable].
+// A large pool shares its own loops among the cores, unless SetThreads says otherwise.
 // Nothing calls GL before it is drawn, so pools also work with no window.
 package scene

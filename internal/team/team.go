@@ -16,10 +16,10 @@ type Job func(worker, lo, hi int)
 
 // Team is the calling goroutine and its helpers. It runs one loop at a time. The helpers end with
 // Close, or when the Team is garbage, and keep nothing of a finished job alive.
-type Team struct{ *shared }
+type Team struct{ *state }
 
-// shared is the part of a Team that its helpers hold.
-type shared struct {
+// state is the part of a Team that its helpers hold, so that they do not keep the Team alive.
+type state struct {
 	workers []worker // the first is the caller
 	helpers sync.WaitGroup
 	closed  atomic.Bool
@@ -49,7 +49,7 @@ func New(threads int) *Team {
 	if threads < 1 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	t := &shared{workers: make([]worker, threads)}
+	t := &state{workers: make([]worker, threads)}
 	for i := range t.workers {
 		t.workers[i].alarm = make(chan struct{}, 1)
 	}
@@ -60,7 +60,7 @@ func New(threads int) *Team {
 		t.helpers.Go(func() { t.help(i) })
 	}
 	team := &Team{t}
-	runtime.AddCleanup(team, (*shared).dismiss, t)
+	runtime.AddCleanup(team, (*state).dismiss, t)
 	return team
 }
 
@@ -73,7 +73,7 @@ func (t *Team) Close() {
 	t.helpers.Wait()
 }
 
-func (t *shared) dismiss() {
+func (t *state) dismiss() {
 	t.closed.Store(true)
 	t.begin(len(t.workers))
 }
@@ -105,14 +105,14 @@ func (t *Team) Run(n, grain int, job Job) {
 }
 
 // begin announces a new round and wakes the helpers among the first used workers.
-func (t *shared) begin(used int) {
+func (t *state) begin(used int) {
 	t.round.Add(1)
 	for i := 1; i < used; i++ {
 		t.workers[i].wake()
 	}
 }
 
-func (t *shared) help(id int) {
+func (t *state) help(id int) {
 	for {
 		seen := t.round.Load()
 		if t.closed.Load() {
@@ -127,7 +127,7 @@ func (t *shared) help(id int) {
 
 // work does the worker's own share, then what is left of the others'. It reports whether that
 // finished the loop.
-func (t *shared) work(id int) bool {
+func (t *state) work(id int) bool {
 	var done int64
 	for i := range t.workers {
 		from := &t.workers[(id+i)%len(t.workers)]
