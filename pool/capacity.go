@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/respawn/respawn/internal/clock"
 )
 
 // Prewarm builds objects until the pool holds total of them. A pool that recycles or refuses does
@@ -28,12 +30,12 @@ func (p *Pool[T]) PrewarmFor(total int, budget time.Duration) (done bool, err er
 		return true, nil
 	}
 	p.reserve(total)
-	for start := time.Now(); p.total < total; {
+	for start := clock.Now(); p.total < total; {
 		if err := p.build(); err != nil {
 			return false, err
 		}
 		p.demand.prewarmed = p.total
-		if budget < math.MaxInt64 && time.Since(start) >= budget {
+		if budget < math.MaxInt64 && clock.Now()-start >= budget {
 			break
 		}
 	}
@@ -87,8 +89,22 @@ func (s *slots) destroyFree() {
 // Close releases and destroys every object. A closed pool refuses to spawn. Closing again does nothing.
 func (p *Pool[T]) Close() {
 	p.closed, p.direct = true, false
+	defer func() {
+		if p.active+p.idle > 0 { // a hook or Destroy panicked
+			p.Close()
+		}
+	}()
 	p.ReleaseAll()
 	for p.idle > 0 {
 		p.destroyFree()
+	}
+	p.finishClosing()
+}
+
+// finishClosing runs Lifecycle.Close once the last object of a closed pool is gone.
+func (s *slots) finishClosing() {
+	if done := s.onClosed; done != nil && s.closed && s.total+s.destroying == 0 {
+		s.onClosed = nil
+		done()
 	}
 }

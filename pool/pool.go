@@ -18,6 +18,9 @@ type Lifecycle[T any] struct {
 	Show, Hide func(*T)
 	// Destroy frees what an object holds when it is trimmed or the pool closes.
 	Destroy func(*T)
+	// Close runs once, when the pool has closed and its last object is destroyed, even if a hook or
+	// Destroy panicked. It also runs if [NewWith] fails.
+	Close func()
 	// Prefetch is shown objects from New a moment before their tasks run, to ask the processor for
 	// their memory. Some may be free or nil. It pays when they outgrow the processor's cache.
 	Prefetch func([]*T)
@@ -50,11 +53,17 @@ func New[T any](opts Options) (*Pool[T], error) {
 
 // NewWith returns a pool whose objects are built, reset and destroyed by lifecycle.
 func NewWith[T any](lifecycle Lifecycle[T], opts Options) (*Pool[T], error) {
+	p := &Pool[T]{lifecycle: lifecycle}
+	p.slots = slots{opts: opts, vacant: none, destroy: p.destroyObject, onClosed: lifecycle.Close, cursors: make([]cursor, 0, 4)}
+	made := false
+	defer func() {
+		if !made {
+			p.Close()
+		}
+	}()
 	if err := opts.validate(); err != nil {
 		return nil, err
 	}
-	p := &Pool[T]{lifecycle: lifecycle}
-	p.slots = slots{opts: opts, vacant: none, destroy: p.destroyObject, cursors: make([]cursor, 0, 4)}
 	p.plain = lifecycle.New == nil && lifecycle.Reset == nil && lifecycle.Show == nil
 	p.direct = lifecycle.Hide == nil && opts.Order == FIFO && !opts.Unpooled
 	if lifecycle.Hide != nil {
@@ -64,9 +73,9 @@ func NewWith[T any](lifecycle Lifecycle[T], opts Options) (*Pool[T], error) {
 		p.limit = opts.ceiling()
 	}
 	if err := p.Prewarm(opts.Size); err != nil {
-		p.Close()
 		return nil, err
 	}
+	made = true
 	return p, nil
 }
 

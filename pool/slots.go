@@ -40,14 +40,16 @@ type slots struct {
 	vacant       int32    // top of the stack of vacant slots, linked by next
 	now          time.Duration
 
-	direct  bool // releasing the oldest has nothing to do but to turn the ring
-	closed  bool
-	opts    Options
-	hooks   []hook
-	hide    func(slot int32)
-	destroy func(slot int32)
-	ties    []tie    // by slot; nil until the first Own
-	cursors []cursor // iterations under way
+	direct     bool // releasing the oldest has nothing to do but to turn the ring
+	closed     bool
+	opts       Options
+	hooks      []hook
+	hide       func(slot int32)
+	destroy    func(slot int32)
+	onClosed   func()   // nil once it has run
+	destroying int      // calls of destroy under way
+	ties       []tie    // by slot; nil until the first Own
+	cursors    []cursor // iterations under way
 
 	counts Stats
 	demand demand
@@ -84,6 +86,11 @@ func (s *slots) vacate(i int32) {
 	*at = slot{life: at.life, next: s.vacant}
 	s.vacant = i
 	s.total--
+	s.destroying++
+	defer func() {
+		s.destroying--
+		s.finishClosing()
+	}()
 	s.destroy(i)
 }
 

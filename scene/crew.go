@@ -1,8 +1,8 @@
 package scene
 
 import (
-	"github.com/respawn/respawn/internal/team"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/pool/workers"
 )
 
 const (
@@ -14,7 +14,7 @@ const (
 // pool.MaxSpan slots, which no span crosses.
 type crew struct {
 	threads int
-	team    *team.Team // nil until the pool is large
+	team    *workers.Group // nil until the pool is large
 }
 
 // SetThreads sets how many cores share the loops over a pool of 16,384 objects or more: drawing,
@@ -30,13 +30,13 @@ func (c *crowd) SetThreads(n int) {
 func (c *crowd) pages() int {
 	slots := c.members.Stats().Slots
 	if c.crew.team == nil && slots >= worthSharing && !c.closed {
-		c.crew.team = team.New(c.crew.threads)
+		c.crew.team = workers.New(c.crew.threads)
 	}
 	return (slots + pool.MaxSpan - 1) / pool.MaxSpan
 }
 
 // share runs job over the range from 0 to pages.
-func (c *crowd) share(pages int, job team.Job) {
+func (c *crowd) share(pages int, job workers.Job) {
 	if c.crew.team != nil && c.members.Len() >= worthSharing {
 		c.crew.team.Run(pages, pagesPerJob, job)
 	} else {

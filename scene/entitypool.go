@@ -3,8 +3,8 @@ package scene
 import (
 	"github.com/g3n/engine/math32"
 
-	"github.com/respawn/respawn/internal/team"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/pool/workers"
 )
 
 // EntityPool is a pool of rows in flat arrays that show one model, and is itself a node to add to
@@ -15,7 +15,7 @@ type EntityPool struct {
 	*pool.Flat[Entity]
 	standIns   []*standIn
 	visit      func(pool.Span) // of the Parallel under way
-	visitPages team.Job
+	visitPages workers.Job
 }
 
 // A standIn is what g3n draws for an entity when instancing is off.

@@ -2,8 +2,8 @@ package scene
 
 import (
 	"github.com/respawn/respawn/internal/prefetch"
-	"github.com/respawn/respawn/internal/team"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/pool/workers"
 )
 
 const (
@@ -27,7 +27,7 @@ type gatherer struct {
 
 	wave       []page
 	first      int // the number of the wave's first page
-	cull, copy team.Job
+	cull, copy workers.Job
 }
 
 // A page holds what is in view of pool.MaxSpan slots.

@@ -1,15 +1,15 @@
 package scene
 
 import (
-	"github.com/respawn/respawn/internal/team"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/pool/workers"
 )
 
 // history lets a pool be drawn between two fixed steps. The earlier poses are a component, so a
 // new life has none, and is never drawn on its way from where the last one ended.
 type history struct {
 	earlier  *pool.Component[Pose] // nil until the first Remember
-	remember team.Job
+	remember workers.Job
 	blend    float32
 }
 
@@ -31,7 +31,7 @@ func (h *history) earlierPose(slot int) *Pose {
 type poser interface{ poses(pool.Span, []Pose) }
 
 // remembering returns the loop that notes the poses in a range of p's pages.
-func remembering[T any](h *history, p *pool.Pool[T], objects poser) team.Job {
+func remembering[T any](h *history, p *pool.Pool[T], objects poser) workers.Job {
 	if h.earlier == nil {
 		h.earlier = pool.Attach[Pose](p)
 		h.remember = func(_, lo, hi int) {

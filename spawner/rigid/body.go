@@ -60,7 +60,7 @@ type body struct {
 	axes           vec.Mat // of turn
 
 	invMass float32 // 0 for a static body
-	rank    int32   // its index in the roster
+	rank    int32   // its index in the body list
 	rest    uint8   // steps for which its island has been still, up to sleepSteps
 	asleep  bool    // it did not move in the last step
 

@@ -28,7 +28,7 @@ type contactSet struct {
 type batch struct {
 	contacts []contact
 	pairs    []pair // one for each contact
-	crowded  int    // bodies that reached the crowd limit
+	crowded  int    // bodies that reached maxDeepContacts
 	_        padding
 }
 
@@ -105,7 +105,7 @@ func (s *contactSet) link(n int) {
 func (w *World) collide(thread, lo, hi int) {
 	out, scratch := &w.contacts.now.batches[lo/batchSize], w.contacts.scratch[thread]
 	out.contacts, out.pairs, out.crowded = out.contacts[:0], out.pairs[:0], 0
-	bodies, was, drop := w.roster.bodies, w.roster.was, w.drop().Len()
+	bodies, was, drop := w.list.bodies, w.list.was, w.drop().Len()
 
 	// try adds the contact of two bodies if they have one, and reports whether it is deep.
 	try := func(rankA, rankB int32) bool {
@@ -130,27 +130,27 @@ func (w *World) collide(thread, lo, hi int) {
 	for rank := int32(max(lo, groundRank+1)); rank < int32(hi); rank++ {
 		b := bodies[rank]
 		w.islands.enter(rank, b)
-		if w.ground && w.roster.bounds[rank].lo.Y < 0 {
+		if w.ground && w.list.bounds[rank].lo.Y < 0 {
 			try(groundRank, rank)
 		}
 		scratch.neighbours = w.grid.appendNeighbours(scratch.neighbours[:0], rank)
 		deep := 0
 		for _, other := range scratch.neighbours {
-			if o := bodies[other]; deep < crowd || !peers(b, o) {
-				if try(rank, other) && peers(b, o) {
+			if o := bodies[other]; deep < maxDeepContacts || !similarDynamic(b, o) {
+				if try(rank, other) && similarDynamic(b, o) {
 					deep++
 				}
 			}
 		}
-		out.crowded += deep / crowd
+		out.crowded += deep / maxDeepContacts
 	}
 }
 
-// crowd is the number of its peers that a body is pushed out of at a time. Without a limit, n bodies
+// maxDeepContacts is how many others of its size a body is pushed out of at a time. Otherwise n bodies
 // spawned in one place would need memory for n²/2 contacts.
-const crowd = 12
+const maxDeepContacts = 12
 
-// peers reports whether two bodies can both move and are alike in size.
-func peers(a, b *body) bool {
+// similarDynamic reports whether two bodies can both move and are alike in size.
+func similarDynamic(a, b *body) bool {
 	return !a.static() && !b.static() && a.shape.scale < 4*b.shape.scale && b.shape.scale < 4*a.shape.scale
 }

@@ -39,11 +39,11 @@ func (w *World) report() {
 	if e.callback == nil {
 		return
 	}
-	// Queue them all first: the callback may change the roster.
+	// Queue them all first: the callback may change the body list.
 	e.queue = e.queue[:0]
 	for i := range w.solver.constraints {
 		if c := &w.solver.constraints[i]; c.began {
-			a, b := w.roster.bodies[w.contacts.now.links[w.slabs.order[i]].a], w.roster.bodies[c.b]
+			a, b := w.list.bodies[w.contacts.now.links[w.slabs.order[i]].a], w.list.bodies[c.b]
 			point := b.pos.Add(c.armB)
 			e.queue = append(e.queue, Contact{a.handle, b.handle, math32.Vector3(point), math32.Vector3(c.normal), max(c.impact, 0)})
 		}

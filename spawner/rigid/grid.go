@@ -8,7 +8,7 @@ import (
 )
 
 // grid finds the bodies whose bounds overlap. It cuts space into tubes that run along x and lists
-// each body in every tube that it crosses. The lists inherit the roster's order, so the neighbours
+// each body in every tube that it crosses. The lists inherit the body list's order, so the neighbours
 // of a body come right after it.
 //
 // The grid is built anew for each step, so a released body leaves nothing in it. It repeats in y

@@ -14,7 +14,7 @@ func TestTheGridFindsEachOverlapOnceForAnyMixOfSizes(t *testing.T) {
 	for seed := range uint64(200) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		random := func() vec.V { return vec.V{X: rng.Float32(), Y: rng.Float32(), Z: rng.Float32()} }
-		var r roster
+		var r bodyList
 		r.init(&body{})
 		width, largest := float32(1+rng.IntN(300)), rng.Float64()*math.Log(1000)
 		for range rng.IntN(400) {

@@ -12,7 +12,7 @@ func (w *World) reserve(n int) {
 	w.room = max(n, batchSize)
 	bodies := w.room + 1 // and the ground
 	contacts := contactsPerBody*bodies + spareContacts
-	w.roster.reserve(bodies)
+	w.list.reserve(bodies)
 	w.grid.reserve(bodies)
 	w.contacts.reserve(bodies, contacts)
 	w.islands.reserve(bodies)

@@ -6,7 +6,7 @@ import "github.com/respawn/respawn/spawner/rigid/internal/convex"
 const thinnestSlab = 32
 
 // slabs lets threads solve contacts without locks, in an order that does not depend on how many
-// threads there are. It cuts the roster into slabs just thick enough that a contact joins bodies of
+// threads there are. It cuts the body list into slabs just thick enough that a contact joins bodies of
 // one slab or of two neighbouring ones, and gives each contact to the left one. No two even slabs
 // then share a moving body, and no two odd ones do.
 type slabs struct {
@@ -23,7 +23,7 @@ type slabBody struct {
 	slab     int32
 }
 
-// slab is where a slab begins, in the roster and in slabs.order.
+// slab is where a slab begins, in the body list and in slabs.order.
 type slab struct{ rank, contact int32 }
 
 // Within a slab, contacts go in groups that take the same branches in the solver: first those that
@@ -59,8 +59,8 @@ func (s *slabs) reserve(bodies, contacts int) {
 func (s *slabs) len() int { return len(s.cuts) - 1 }
 
 // cut divides the bodies into slabs and sorts the contacts of those that move.
-func (s *slabs) cut(links []link, isles *islands) {
-	resize(&s.bodies, len(isles.nodes))
+func (s *slabs) cut(links []link, islands *islands) {
+	resize(&s.bodies, len(islands.nodes))
 	clear(s.bodies)
 	for i := range links {
 		l := &links[i]
@@ -74,7 +74,7 @@ func (s *slabs) cut(links []link, isles *islands) {
 	if n := s.len() * 7 / 8 &^ 3; n > 0 {
 		s.divide(float32(len(links)+len(s.bodies)) / float32(n))
 	}
-	s.sort(links, isles)
+	s.sort(links, islands)
 }
 
 // divide cuts slabs that are as thin as their contacts allow, but hold a quota of bodies and contacts.
@@ -92,11 +92,11 @@ func (s *slabs) divide(quota float32) {
 	s.cuts = append(s.cuts, slab{rank: rank})
 }
 
-func (s *slabs) sort(links []link, isles *islands) {
+func (s *slabs) sort(links []link, islands *islands) {
 	resize(&s.counts, len(s.cuts)*groups)
 	clear(s.counts)
 	for i := range links {
-		if l := &links[i]; isles.moves(l.b) {
+		if l := &links[i]; islands.moves(l.b) {
 			s.counts[s.bodies[l.left()].slab*groups+int32(l.group)]++
 		}
 	}
@@ -105,7 +105,7 @@ func (s *slabs) sort(links []link, isles *islands) {
 		s.cuts[i].contact = s.counts[i*groups]
 	}
 	for i := range links {
-		if l := &links[i]; isles.moves(l.b) {
+		if l := &links[i]; islands.moves(l.b) {
 			at := &s.counts[s.bodies[l.left()].slab*groups+int32(l.group)]
 			s.order[*at] = int32(i)
 			*at++

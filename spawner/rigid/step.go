@@ -1,12 +1,13 @@
 package rigid
 
 import (
-	"github.com/respawn/respawn/internal/team"
+	"github.com/respawn/respawn/pool/workers"
+	"github.com/respawn/respawn/spawner"
 	"github.com/respawn/respawn/spawner/rigid/internal/vec"
 )
 
 const (
-	dt       = 1.0 / 60 // s
+	dt       = 1.0 / spawner.StepsPerSecond // s
 	substeps = 3
 	subDt    = dt / substeps
 
@@ -29,11 +30,11 @@ func (w *World) Step() {
 }
 
 func (w *World) findContacts() {
-	wakeNeighboursOfReleased(w.contacts.now.links, w.roster.bodies)
-	w.roster.sort()
-	w.grid.build(w.roster.bounds)
+	wakeNeighboursOfReleased(w.contacts.now.links, w.list.bodies)
+	w.list.sort()
+	w.grid.build(w.list.bounds)
 
-	n := len(w.roster.bodies)
+	n := len(w.list.bodies)
 	w.islands.begin(n)
 	w.contacts.now, w.contacts.before = w.contacts.before, w.contacts.now
 	w.run(n, batchSize, w.jobs.collide)
@@ -44,7 +45,7 @@ func (w *World) findContacts() {
 // overlaps apart, then moves the bodies, then solves once more without the springs, which takes back
 // the speed that the pushing gave them.
 func (w *World) solve() {
-	w.solver.begin(len(w.roster.bodies), len(w.slabs.order))
+	w.solver.begin(len(w.list.bodies), len(w.slabs.order))
 	w.pass(w.jobs.prepare)
 	w.pass(w.jobs.firstPush)
 	w.pass(w.jobs.relax)
@@ -58,7 +59,7 @@ func (w *World) solve() {
 
 // jobs holds the parallel loops, bound once so that a step allocates no closure.
 type jobs struct {
-	collide, finish                           team.Job
+	collide, finish                           workers.Job
 	prepare, firstPush, push, relax, conclude pass
 }
 
@@ -77,7 +78,7 @@ func (w *World) bindJobs() {
 
 // pass is one visit to every body and then to every contact: a job for the even slabs, and one for
 // the odd.
-type pass [2]team.Job
+type pass [2]workers.Job
 
 // newPass makes a pass from a loop over ranks and a loop over constraints. An even slab does its own
 // bodies and its odd neighbour's, which are all that its contacts touch.
@@ -100,20 +101,18 @@ func (w *World) pass(p pass) {
 	w.run(w.slabs.len()/2, 1, p[1])
 }
 
-func (w *World) run(n, grain int, job team.Job) {
-	if len(w.roster.bodies) > smallWorld {
-		w.crew.Run(n, grain, job)
-		return
-	}
-	for lo := 0; lo < n; lo += grain {
-		job(0, lo, min(lo+grain, n))
+func (w *World) run(n, grain int, job workers.Job) {
+	if len(w.list.bodies) > smallWorld {
+		w.workers.Run(n, grain, job)
+	} else {
+		workers.Serial{}.Run(n, grain, job)
 	}
 }
 
 // load hands bodies to the solver, with the first substep's gravity.
 func (w *World) load(lo, hi int32) {
 	for rank := lo; rank < hi; rank++ {
-		b, m := w.roster.bodies[rank], &w.solver.motions[rank]
+		b, m := w.list.bodies[rank], &w.solver.motions[rank]
 		if m.moves = w.islands.moves(rank); m.moves {
 			m.velocity = screw{b.velocity.AddScaled(w.gravity, subDt), b.spin}
 			m.free, m.shift, m.invMass = m.velocity, screw{}, b.invMass
@@ -131,7 +130,7 @@ func (w *World) prepare(lo, hi int32) {
 			c.a = groundRank // all static bodies share one motion, which stays zero
 		}
 		a, b := &w.solver.motions[c.a], &w.solver.motions[c.b]
-		c.prepare(l.contact, w.roster.bodies[l.a], w.roster.bodies[l.b], a, b)
+		c.prepare(l.contact, w.list.bodies[l.a], w.list.bodies[l.b], a, b)
 		c.warmStart(a, b)
 	}
 }
@@ -140,7 +139,7 @@ func (w *World) prepare(lo, hi int32) {
 func (w *World) conclude(lo, hi int32) {
 	for i := lo; i < hi; i++ {
 		l, c := &w.contacts.now.links[w.slabs.order[i]], &w.solver.constraints[i]
-		a, b := w.roster.bodies[l.a], w.roster.bodies[l.b]
+		a, b := w.list.bodies[l.a], w.list.bodies[l.b]
 		if c.restitution > 0 {
 			c.bounce(a, b, &w.solver.motions[c.a], &w.solver.motions[c.b])
 		}
@@ -168,7 +167,7 @@ func (w *World) finish(lo, hi int32) {
 	// Slower than gravity makes a body in a third of a step, so that a falling one is never still.
 	stillSpeed, drop := w.gravity.Len()*dt/3, w.drop()
 	for rank := max(lo, groundRank+1); rank < hi; rank++ {
-		b, m := w.roster.bodies[rank], &w.solver.motions[rank]
+		b, m := w.list.bodies[rank], &w.solver.motions[rank]
 		b.rank, b.asleep = rank, !m.moves
 		if b.asleep {
 			b.rest, b.velocity, b.spin = sleepSteps, vec.V{}, vec.V{}
@@ -188,7 +187,7 @@ func (w *World) finish(lo, hi int32) {
 		b.axes.SetRotation(b.turn)
 		b.setVelocity(m.velocity.linear, m.velocity.angular)
 		b.precess()
-		w.roster.bounds[rank] = b.reach(drop)
+		w.list.bounds[rank] = b.reach(drop)
 
 		b.rest = 0
 		radius := b.shape.solid.Radius

@@ -6,15 +6,16 @@ import (
 
 	"github.com/g3n/engine/math32"
 
-	"github.com/respawn/respawn/internal/team"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/pool/workers"
 	"github.com/respawn/respawn/spawner/rigid/internal/convex"
 	"github.com/respawn/respawn/spawner/rigid/internal/vec"
 )
 
 // Options configures a world. The zero value has Earth's gravity and a ground plane at y = 0.
 type Options struct {
-	Threads        int             // 0 means all cores
+	Workers        workers.Runner  // threads to share with others, which Close leaves running; nil starts its own
+	Threads        int             // how many of its own; 0 means all cores
 	Size           int             // bodies built up front; the world grows past it
 	Gravity        *math32.Vector3 // in m/s²; nil means 9.81 down
 	GroundFriction *float32        // nil means 0.6
@@ -40,11 +41,12 @@ type World struct {
 	ground  bool
 	gravity vec.V
 
-	crew *team.Team
-	jobs jobs
+	workers    workers.Runner
+	ownWorkers *workers.Group // nil if the caller brought them
+	jobs       jobs
 
 	// The parts of a step, in the order in which it uses them.
-	roster   roster
+	list     bodyList
 	grid     grid
 	contacts contacts
 	islands  islands
@@ -69,6 +71,8 @@ func NewWorld(opts Options) (*World, error) {
 	switch {
 	case opts.Threads < 0 || opts.Threads > maxThreads:
 		return nil, fmt.Errorf("rigid: Threads is %d: give 1 to %d, or 0 for all cores", opts.Threads, maxThreads)
+	case opts.Workers != nil && opts.Workers.Threads() < 1:
+		return nil, fmt.Errorf("rigid: Workers has %d threads: give it at least 1", opts.Workers.Threads())
 	case opts.Size < 0 || opts.Size > MaxBodies:
 		return nil, fmt.Errorf("rigid: Size is %d: give 0 to %d", opts.Size, MaxBodies)
 	case !shorter(gravity, maxGravity):
@@ -80,9 +84,13 @@ func NewWorld(opts Options) (*World, error) {
 	if err != nil {
 		return nil, fmt.Errorf("rigid: %w", err)
 	}
-	w := &World{bodies: bodies, gravity: gravity, ground: !opts.NoGround, crew: team.New(opts.Threads)}
+	w := &World{bodies: bodies, gravity: gravity, ground: !opts.NoGround, workers: opts.Workers}
+	if w.workers == nil {
+		w.ownWorkers = workers.New(opts.Threads)
+		w.workers = w.ownWorkers
+	}
 	bodies.OnDespawn(func(_ pool.Handle, b *body) {
-		w.roster.remove(b)
+		w.list.remove(b)
 		w.disturbed = true
 	})
 	ground := newBody(&Body{
@@ -91,17 +99,19 @@ func NewWorld(opts Options) (*World, error) {
 		Static:   true,
 	})
 	ground.asleep = true
-	w.roster.init(&ground)
-	w.contacts.init(w.crew.Threads())
+	w.list.init(&ground)
+	w.contacts.init(w.workers.Threads())
 	w.bindJobs()
 	w.reserve(opts.Size)
 	return w, nil
 }
 
-// Close releases every body and stops the threads. Closing again does nothing.
+// Close releases every body and stops its own threads. Closing again does nothing.
 func (w *World) Close() {
 	w.bodies.Close()
-	w.crew.Close()
+	if w.ownWorkers != nil {
+		w.ownWorkers.Close()
+	}
 }
 
 // Spawn adds a body, which has nothing in common with any that had its place before.
@@ -119,7 +129,7 @@ func (w *World) Spawn(def Body) (pool.Handle, error) {
 	*b = newBody(&def)
 	b.handle, b.serial = h, w.spawned
 	w.spawned++
-	w.roster.add(b)
+	w.list.add(b)
 	w.disturb(b)
 	return h, nil
 }
@@ -178,14 +188,14 @@ func (w *World) Stats() Stats {
 		Awake:    w.awake,
 		Contacts: len(w.contacts.now.links),
 		Crowded:  w.contacts.now.crowded,
-		Threads:  w.crew.Threads(),
+		Threads:  w.workers.Threads(),
 	}
 }
 
 // disturb makes the next step take account of a change to b.
 func (w *World) disturb(b *body) {
 	b.rest, b.asleep, w.disturbed = 0, false, true
-	w.roster.bounds[b.rank] = b.reach(w.drop())
+	w.list.bounds[b.rank] = b.reach(w.drop())
 }
 
 // drop is at least how far gravity moves a body in one step.

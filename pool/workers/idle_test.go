@@ -1,6 +1,6 @@
 //go:build unix
 
-package team_test
+package workers_test
 
 import (
 	"syscall"
@@ -16,7 +16,7 @@ func cpuTime(t *testing.T) time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-func TestAnIdleTeamUsesNoCPU(t *testing.T) {
+func TestAnIdleGroupUsesNoCPU(t *testing.T) {
 	start(t, 4).Run(100, 1, func(_, _, _ int) {})
 	time.Sleep(50 * time.Millisecond)
 	before := cpuTime(t)
