@@ -28,6 +28,7 @@ type files struct {
 	home     string                       // the model's folder
 	linked   string                       // if the model is a link, its target's folder
 	opened   int64                        // bytes
+	paths    []string                     // of the files opened on the disk
 	contents map[string][]byte            // by path
 	listings map[string]map[string]string // folder, then folded name, to the name as stored
 }
@@ -69,6 +70,9 @@ func (f *files) open(name string) (*file, error) {
 		return nil, unreadable(err)
 	}
 	f.opened += info.Size()
+	if _, isDisk := f.fsys.(disk); isDisk {
+		f.paths = append(f.paths, filepath.FromSlash(name))
+	}
 	return &file{bufio.NewReader(io.LimitReader(opened, info.Size())), opened, info.Size()}, nil
 }
 

@@ -10,6 +10,7 @@ import (
 type Model struct {
 	Parts    []Part   // one for each distinct material; never empty
 	Warnings []string // what was missing and what stands in for it, one line each
+	Files    []string // every file on the disk that ReadFile opened, once, the model itself first
 
 	origin vec // what Part.local is measured from
 }

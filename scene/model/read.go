@@ -42,6 +42,10 @@ func read(f files, name, shown string) (*Model, error) {
 	if err != nil {
 		return nil, oneLineError{fmt.Errorf("%s: %w", shown, err)}
 	}
+	if len(l.paths) > 0 {
+		others := slices.Compact(slices.Sorted(slices.Values(l.paths[1:])))
+		m.Files = append(l.paths[:1], slices.DeleteFunc(others, func(p string) bool { return p == l.paths[0] })...)
+	}
 	for _, warning := range l.warnings {
 		m.Warnings = append(m.Warnings, oneLine(shown+": "+warning))
 	}

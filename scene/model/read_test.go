@@ -206,6 +206,25 @@ func TestReadFileFollowsReferencesAcrossTheDisk(t *testing.T) {
 	wg.Wait()
 }
 
+func TestFilesListsWhatWasOpenedOnTheDisk(t *testing.T) {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	put := func(name, text string) string { return writeFile(t, filepath.Join(root, name), []byte(text)) }
+	put("unused.png", redOverBlue())
+	d := newDocument().triangle()
+	for _, want := range [][]string{
+		{put("m.obj", texturedOBJ), put("M.MTL", "newmtl a\nmap_Kd t.png\nmap_Ke ./t.png\nmap_d bad.png"), put("bad.png", "x"), put("textures/t.png", redOverBlue())},
+		{put("m.gltf", d.json(`,"uri":"a.bin"`)), put("a.bin", d.buffer)},
+	} {
+		if m, err := model.ReadFile(want[0]); err != nil || !reflect.DeepEqual(m.Files, want) {
+			t.Errorf("model %+v, error %v, want the files %q", m, err, want)
+		}
+	}
+	wantEqual(t, "files of an fs.FS", len(read(t, "m.obj", triangleOBJ).Files), 0)
+}
+
 func TestMessagesStayFewAndOnOneLine(t *testing.T) {
 	wantError(t, "a b", "m.gltf", newDocument().with("extensionsRequired", `"a\nb\u001b[2J"`).gltf())
 	obj := triangleOBJ
