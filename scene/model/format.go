@@ -8,50 +8,57 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/respawn/respawn/scene/model/internal/asset"
+	"github.com/respawn/respawn/scene/model/internal/files"
+	"github.com/respawn/respawn/scene/model/internal/gltf"
+	"github.com/respawn/respawn/scene/model/internal/obj"
+	"github.com/respawn/respawn/scene/model/internal/ply"
+	"github.com/respawn/respawn/scene/model/internal/report"
+	"github.com/respawn/respawn/scene/model/internal/stl"
+	"github.com/respawn/respawn/scene/model/internal/text"
 )
 
-const readable = "glTF, GLB, OBJ, STL or PLY"
-
 // identify returns the reader for a file. Content counts for more than the extension, which lies.
-func identify(f *file, extension string) (func(*loader, *file) error, error) {
+func identify(f *files.File, extension string) (func(*asset.Builder, *files.File) error, error) {
 	raw, err := f.Peek(1024)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, unreadable(err)
+		return nil, report.Unreadable(err)
 	}
-	decoded, _ := io.ReadAll(decodeText(bytes.NewReader(raw))) // reading memory cannot fail
+	decoded, _ := io.ReadAll(text.Decode(bytes.NewReader(raw))) // reading memory cannot fail
 	head := strings.TrimSpace(string(decoded))
 	lower := strings.ToLower(head)
 	isText := looksLikeText(head)
 	switch {
-	case f.size == 0:
-		return nil, damaged("the file is empty")
-	case bytes.HasPrefix(raw, []byte(glbMagic)):
-		return readGLTF, nil
-	case fitsBinarySTL(raw, f.size): // before any signature: its header is free text
-		return readBinarySTL, nil
+	case f.Size == 0:
+		return nil, report.Damaged("the file is empty")
+	case bytes.HasPrefix(raw, []byte(gltf.Magic)):
+		return gltf.Read, nil
+	case stl.FitsBinary(raw, f.Size): // before any signature: its header is free text
+		return stl.ReadBinary, nil
 	case strings.HasPrefix(lower, "ply\n"), strings.HasPrefix(lower, "ply\r"), strings.HasPrefix(lower, "ply "):
-		return readPLY, nil
+		return ply.Read, nil
 	case isText && strings.HasPrefix(head, "{"):
-		return readGLTF, nil
+		return gltf.Read, nil
 	case isText && strings.HasPrefix(lower, "solid"):
-		return readTextSTL, nil
+		return stl.ReadText, nil
 	}
 	if err := refusal(head, extension); err != nil {
 		return nil, err
 	}
 	switch {
 	case extension == ".stl" && isText:
-		return readTextSTL, nil
+		return stl.ReadText, nil
 	case extension == ".stl":
-		return readBinarySTL, nil
+		return stl.ReadBinary, nil
 	case isText && (extension == ".obj" || regexp.MustCompile(`(?m)^(v|mtllib)[ \t]`).MatchString(head)):
-		return readOBJ, nil
+		return obj.Read, nil
 	case extension == ".obj":
 		return nil, errors.New("this is not text, as a Wavefront OBJ file is; export it again, or save it as UTF-8")
 	case extension == ".gltf", extension == ".glb", extension == ".ply":
-		return nil, damaged("the file does not begin as a %s file does", extension)
+		return nil, report.Damaged("the file does not begin as a %s file does", extension)
 	}
-	return nil, errors.New("the format is unknown; export the model as " + readable)
+	return nil, errors.New("the format is unknown; export the model as " + report.Formats)
 }
 
 // looksLikeText allows a stray control character, and padding at the end. One byte in ten of

@@ -5,23 +5,26 @@ import (
 	"slices"
 
 	"github.com/g3n/engine/math32"
+
+	"github.com/respawn/respawn/scene/model/internal/mesh"
+	"github.com/respawn/respawn/scene/model/internal/vec"
 )
 
 // Bounds returns the box round the vertices that triangles use.
 func (m *Model) Bounds() math32.Box3 {
 	low, high := m.localBounds()
-	return math32.Box3{Min: low.add(m.origin).narrow(), Max: high.add(m.origin).narrow()}
+	return math32.Box3{Min: low.Add(m.origin).Narrow(), Max: high.Add(m.origin).Narrow()}
 }
 
-func (m *Model) localBounds() (low, high vec) {
+func (m *Model) localBounds() (low, high vec.Vec) {
 	inf := math.Inf(1)
-	low, high = vec{inf, inf, inf}, vec{-inf, -inf, -inf}
+	low, high = vec.Vec{X: inf, Y: inf, Z: inf}, vec.Vec{X: -inf, Y: -inf, Z: -inf}
 	for i := range m.Parts {
 		positions := m.Parts[i].exact()
 		for _, index := range m.Parts[i].Indices {
-			p := widen(positions[index])
-			low = vec{min(low.x, p.x), min(low.y, p.y), min(low.z, p.z)}
-			high = vec{max(high.x, p.x), max(high.y, p.y), max(high.z, p.z)}
+			p := vec.Widen(positions[index])
+			low = vec.Vec{X: min(low.X, p.X), Y: min(low.Y, p.Y), Z: min(low.Z, p.Z)}
+			high = vec.Vec{X: max(high.X, p.X), Y: max(high.Y, p.Y), Z: max(high.Z, p.Z)}
 		}
 	}
 	return low, high
@@ -41,7 +44,7 @@ func (m *Model) Area() float64 {
 	for i := range m.Parts {
 		positions := m.Parts[i].exact()
 		for corners := range slices.Chunk(m.Parts[i].Indices, 3) {
-			sum += areaVector(positions, corners).length()
+			sum += mesh.AreaVector(positions, corners).Length()
 		}
 	}
 	return sum / 2
@@ -85,17 +88,17 @@ func (m *Model) Images() []*Image {
 // Fit centres the bounds on the origin and scales their longest side to size, which must be positive.
 func (m *Model) Fit(size float32) {
 	low, high := m.localBounds()
-	centre, sides := low.add(high).scale(0.5), high.sub(low)
+	centre, sides := low.Add(high).Scale(0.5), high.Sub(low)
 	scale := 1.0
-	if longest := max(sides.x, sides.y, sides.z); longest > 0 {
+	if longest := max(sides.X, sides.Y, sides.Z); longest > 0 {
 		scale = float64(size) / longest
 	}
 	for i := range m.Parts {
 		p := &m.Parts[i]
 		for j, v := range p.exact() {
-			p.Positions[j] = widen(v).sub(centre).scale(scale).narrow()
+			p.Positions[j] = vec.Widen(v).Sub(centre).Scale(scale).Narrow()
 		}
 		p.local = nil
 	}
-	m.origin = vec{}
+	m.origin = vec.Vec{}
 }

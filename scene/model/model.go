@@ -1,9 +1,11 @@
 package model
 
 import (
-	"image"
-
 	"github.com/g3n/engine/math32"
+
+	"github.com/respawn/respawn/scene/model/internal/asset"
+	"github.com/respawn/respawn/scene/model/internal/images"
+	"github.com/respawn/respawn/scene/model/internal/vec"
 )
 
 // Model is plain mesh data: triangles grouped by material, with every node transform applied.
@@ -12,7 +14,7 @@ type Model struct {
 	Warnings []string // what was missing and what stands in for it, one line each
 	Files    []string // every file on the disk that ReadFile opened, once, the model itself first
 
-	origin vec // what Part.local is measured from
+	origin vec.Vec // what Part.local is measured from
 }
 
 // Part is the triangles that share one material. They wind counter-clockwise seen from the front.
@@ -43,16 +45,6 @@ type Material struct {
 	Cutoff          float32 // for AlphaMask
 }
 
-// AlphaMode says what a material's alpha means.
-type AlphaMode uint8
-
-// The alpha modes, as glTF defines them.
-const (
-	AlphaOpaque AlphaMode = iota // alpha is ignored
-	AlphaMask                    // a pixel whose alpha is under the cutoff is not drawn
-	AlphaBlend                   // the surface is blended over what lies behind it
-)
-
 // Texture is an image and the way to sample it. The zero value is no texture.
 type Texture struct {
 	Image        *Image
@@ -60,18 +52,26 @@ type Texture struct {
 	Nearest      bool // magnify without blending neighbouring pixels
 }
 
+// AlphaMode says what a material's alpha means.
+type AlphaMode = asset.AlphaMode
+
+// The alpha modes, as glTF defines them.
+const (
+	AlphaOpaque AlphaMode = asset.AlphaOpaque // alpha is ignored
+	AlphaMask   AlphaMode = asset.AlphaMask   // a pixel whose alpha is under the cutoff is not drawn
+	AlphaBlend  AlphaMode = asset.AlphaBlend  // the surface is blended over what lies behind it
+)
+
 // Wrap says how a texture continues past its edge.
-type Wrap uint8
+type Wrap = asset.Wrap
 
 // The wrapping modes.
 const (
-	Repeat Wrap = iota
-	Clamp
-	Mirror
+	Repeat Wrap = asset.Repeat
+	Clamp  Wrap = asset.Clamp
+	Mirror Wrap = asset.Mirror
 )
 
-// Image is a decoded picture, whose rows follow each other without padding.
-type Image struct {
-	*image.NRGBA
-	Sum [32]byte // digest of the encoded file, by which a cache shares equal images
-}
+// Image is a decoded picture. It embeds an *image.NRGBA, whose rows follow each other without
+// padding. Its field Sum is a [32]byte digest of the encoded file, by which a cache shares equal images.
+type Image = images.Image

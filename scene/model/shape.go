@@ -4,7 +4,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/g3n/engine/math32"
+	"github.com/respawn/respawn/scene/model/internal/asset"
+	"github.com/respawn/respawn/scene/model/internal/vec"
 )
 
 // Shapes returns the names of the built-in shapes.
@@ -13,7 +14,7 @@ func Shapes() []string { return []string{"cube", "sphere", "cylinder", "torus"} 
 // Shape builds the named shape: white, matte, centred on the origin, with a longest side of 1.
 // Letter case does not matter. It reports false for a name that Shapes does not list.
 func Shape(name string) (*Model, bool) {
-	p := Part{Material: plain()}
+	p := Part{Material: newMaterial(asset.Plain())}
 	switch strings.ToLower(name) {
 	case "cube":
 		p.addCube()
@@ -35,27 +36,24 @@ func Shape(name string) (*Model, bool) {
 	return &Model{Parts: []Part{p}}, true
 }
 
-// plain returns the material of a surface that names none. It is white so that a tint shows true.
-func plain() Material { return Material{Color: math32.Color4{R: 1, G: 1, B: 1, A: 1}} }
-
-func (p *Part) addVertex(position, normal vec) {
-	p.Positions = append(p.Positions, position.narrow())
-	p.Normals = append(p.Normals, normal.narrow())
+func (p *Part) addVertex(position, normal vec.Vec) {
+	p.Positions = append(p.Positions, position.Narrow())
+	p.Normals = append(p.Normals, normal.Narrow())
 }
 
 func (p *Part) addCube() {
-	for _, normal := range [...]vec{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}} {
+	for _, normal := range [...]vec.Vec{{X: 1, Y: 0, Z: 0}, {X: -1, Y: 0, Z: 0}, {X: 0, Y: 1, Z: 0}, {X: 0, Y: -1, Z: 0}, {X: 0, Y: 0, Z: 1}, {X: 0, Y: 0, Z: -1}} {
 		first := uint32(len(p.Positions))
 		p.Indices = append(p.Indices, first, first+1, first+2, first, first+2, first+3)
 		// Opposite faces are cut along parallel diagonals, which gives each face a corner of its own
 		// and lets a renderer draw the cube from eight vertices.
-		side := vec{normal.z, normal.x, normal.y}
-		if normal.x+normal.y+normal.z < 0 {
-			side = normal.cross(side)
+		side := vec.Vec{X: normal.Z, Y: normal.X, Z: normal.Y}
+		if normal.X+normal.Y+normal.Z < 0 {
+			side = normal.Cross(side)
 		}
 		for range 4 {
-			next := normal.cross(side)
-			p.addVertex(normal.add(side).add(next).scale(0.5), normal)
+			next := normal.Cross(side)
+			p.addVertex(normal.Add(side).Add(next).Scale(0.5), normal)
 			side = next
 		}
 	}
@@ -82,7 +80,7 @@ func (p *Part) revolve(outline []outlinePoint) {
 		ring := uint32(len(p.Positions))
 		for i := range sides {
 			sin, cos := math.Sincos(2 * math.Pi * float64(i) / sides)
-			p.addVertex(vec{o.radius * sin, o.y, o.radius * cos}, vec{o.outward * sin, o.upward, o.outward * cos})
+			p.addVertex(vec.Vec{X: o.radius * sin, Y: o.y, Z: o.radius * cos}, vec.Vec{X: o.outward * sin, Y: o.upward, Z: o.outward * cos})
 		}
 		for i := uint32(0); row > 0 && i < sides; i++ {
 			next := (i + 1) % sides

@@ -1,0 +1,122 @@
+// Package asset gathers the meshes and materials that a format's reader finds into the parts of a model.
+package asset
+
+import (
+	"slices"
+
+	"github.com/g3n/engine/math32"
+
+	"github.com/respawn/respawn/scene/model/internal/files"
+	"github.com/respawn/respawn/scene/model/internal/images"
+	"github.com/respawn/respawn/scene/model/internal/mesh"
+	"github.com/respawn/respawn/scene/model/internal/report"
+	"github.com/respawn/respawn/scene/model/internal/rgb"
+	"github.com/respawn/respawn/scene/model/internal/vec"
+)
+
+// Builder is the state of one read: where a format's reader finds files and images, and what it
+// adds its meshes and warnings to.
+type Builder struct {
+	report.Log
+	Files  *files.Finder
+	Images *images.Loader
+	Name   string  // of the model, in its folder
+	Origin vec.Vec // what the meshes are measured from, once they are placed
+
+	groups  []group // in the order of first use
+	groupOf map[Material]int
+}
+
+// Part is a mesh and its material.
+type Part struct {
+	mesh.Mesh
+	Material Material
+}
+
+// group is the instances that share a material.
+type group struct {
+	material  Material
+	instances []mesh.Instance
+}
+
+// NewBuilder returns a builder for the model of the given name among f.
+func NewBuilder(f *files.Finder, name string) *Builder {
+	b := &Builder{Files: f, Name: name, groupOf: map[Material]int{}}
+	b.Images = images.NewLoader(f, &b.Log)
+	return b
+}
+
+// Add places a part in the model. It may be added many times.
+func (b *Builder) Add(p *Part, transform vec.Affine) {
+	i, ok := b.groupOf[p.Material]
+	if !ok {
+		i, b.groupOf[p.Material] = len(b.groups), len(b.groups)
+		b.groups = append(b.groups, group{material: p.Material})
+	}
+	b.groups[i].instances = append(b.groups[i].instances, mesh.Instance{Mesh: &p.Mesh, Transform: transform})
+}
+
+// Merge returns one part for each distinct material.
+func (b *Builder) Merge() []Part {
+	parts := make([]Part, len(b.groups))
+	for i, g := range b.groups {
+		parts[i] = Part{mesh.Merge(g.instances), g.material}
+	}
+	return parts
+}
+
+// NewPart gives a mesh its material. It leaves out textures that the mesh has no coordinates for,
+// coordinates that no texture needs, and vertex colours that change nothing.
+func (b *Builder) NewPart(m *mesh.Mesh, s *Surface) *Part {
+	p := &Part{*m, s.Material}
+	if p.Material.Textured() && p.UVs == nil {
+		b.Warn("a textured mesh has no texture coordinates, so it is drawn without the texture")
+		if p.Material.EmissiveTexture.Image != nil {
+			p.Material.Emissive = math32.Color{}
+		}
+		p.Material.Texture, p.Material.EmissiveTexture = Texture{}, Texture{}
+	}
+	if !p.Material.Textured() {
+		p.UVs = nil
+	}
+	if !slices.ContainsFunc(p.Colors, func(c [4]uint8) bool { return c != rgb.White() }) {
+		p.Colors = nil
+	}
+	for i, uv := range p.UVs {
+		p.UVs[i] = s.UV.apply(float64(uv.X), float64(uv.Y))
+	}
+	return p
+}
+
+// FaceParts turns the polygons of an OBJ, STL or PLY file into a part for each surface that is used.
+func (b *Builder) FaceParts(f *mesh.Faces, polygons *mesh.Mesh, surfaces []Surface) ([]*Part, error) {
+	meshes, closed, err := f.Meshes(polygons, len(surfaces))
+	if err != nil {
+		return nil, err
+	}
+	b.Origin = f.Origin
+	// These formats have no notion of a back face, and the tools that write them draw both sides.
+	doubleSided := !closed || slices.ContainsFunc(surfaces, func(s Surface) bool { return s.Alpha == AlphaMask })
+	var parts []*Part
+	for i, m := range meshes {
+		if m == nil {
+			continue
+		}
+		p := b.NewPart(m, &surfaces[i])
+		p.Material.DoubleSided = doubleSided
+		if p.Material.Texture.Image != nil {
+			p.Colors = nil // a scanner writes its colours both ways, and their product is too dark
+		}
+		parts = append(parts, p)
+	}
+	return parts, nil
+}
+
+// AddFaces adds the parts that FaceParts gives, as they stand.
+func (b *Builder) AddFaces(f *mesh.Faces, polygons *mesh.Mesh, surfaces []Surface) error {
+	parts, err := b.FaceParts(f, polygons, surfaces)
+	for _, p := range parts {
+		b.Add(p, vec.Identity())
+	}
+	return err
+}

@@ -1,0 +1,251 @@
+package gltf
+
+import (
+	"fmt"
+
+	schema "github.com/qmuntal/gltf"
+
+	"github.com/respawn/respawn/scene/model/internal/asset"
+	"github.com/respawn/respawn/scene/model/internal/limit"
+	"github.com/respawn/respawn/scene/model/internal/report"
+	"github.com/respawn/respawn/scene/model/internal/vec"
+)
+
+const (
+	extInstancing = "EXT_mesh_gpu_instancing"
+	extVisibility = "KHR_node_visibility"
+	noSkin        = -1
+)
+
+// placement is one use of a mesh.
+type placement struct {
+	mesh, skin int
+	transform  vec.Affine
+}
+
+// tally is how much a node or a mesh adds to the model, all that lies under it included.
+type tally struct {
+	nodes, triangles int64
+	levels           int  // of nodes
+	pending          bool // it is being counted, so to meet it again is a cycle
+}
+
+// add counts other in, the given number of times.
+func (l *tally) add(other tally, times int) error {
+	l.nodes += other.nodes * int64(times)
+	l.triangles += other.triangles * int64(times)
+	l.levels = max(l.levels, other.levels+1)
+	switch {
+	case l.triangles > limit.Triangles:
+		return limit.Exceeded("triangles", limit.Triangles)
+	case l.nodes > limit.Nodes:
+		return limit.Exceeded("nodes and primitives", limit.Nodes)
+	}
+	return nil
+}
+
+// readScene counts before it builds: nodes that share children multiply them, so a file of a
+// few lines can describe billions of triangles.
+func (r *reader) readScene() error {
+	roots, err := r.roots()
+	if err != nil {
+		return err
+	}
+	r.nodeTallies = map[int]tally{}
+	var total tally
+	if err := r.countNodes(&total, roots, 0); err != nil {
+		return err
+	}
+	if total.triangles == 0 && total.nodes > int64(len(r.nodeTallies)) {
+		return report.NoTriangles("only points or lines")
+	} else if total.triangles == 0 {
+		return report.NoTriangles("no mesh in its scene")
+	}
+	r.placeNodes(roots, vec.Identity(), true)
+	return r.addPlacements()
+}
+
+// roots returns the nodes of the default scene. Without one, they are all that have no parent.
+func (r *reader) roots() ([]int, error) {
+	if len(r.doc.Scenes.raw) > 0 {
+		scene, err := r.doc.Scenes.get("scene", int(r.doc.Scene))
+		if err != nil {
+			return nil, err
+		}
+		if len(scene.Nodes) > 0 {
+			return scene.Nodes, nil
+		}
+	}
+	if len(r.doc.Nodes.raw) == 0 { // a library of meshes
+		for i := range min(len(r.doc.Meshes.raw), limit.Nodes+1) {
+			r.doc.Nodes.raw = append(r.doc.Nodes.raw, fmt.Appendf(nil, `{"mesh":%d}`, i))
+		}
+	}
+	if len(r.doc.Nodes.raw) > limit.Nodes {
+		return nil, limit.Exceeded("nodes and primitives", limit.Nodes)
+	}
+	isChild := map[int]bool{}
+	for i := range r.doc.Nodes.raw {
+		node, err := r.doc.Nodes.get("node", i)
+		if err != nil {
+			return nil, err
+		}
+		for _, child := range node.Children {
+			isChild[child] = true
+		}
+	}
+	var roots []int
+	for i := range r.doc.Nodes.raw {
+		if !isChild[i] {
+			roots = append(roots, i)
+		}
+	}
+	if roots == nil && len(isChild) > 0 {
+		return nil, report.Damaged("every node has a parent, so they form a cycle")
+	}
+	return roots, nil
+}
+
+func (r *reader) countNodes(total *tally, nodes []int, depth int) error {
+	for _, index := range nodes {
+		load, known := r.nodeTallies[index]
+		switch {
+		case load.pending:
+			return report.Damaged("node %d is its own ancestor, in a cycle", index)
+		case depth+load.levels >= limit.Depth:
+			return limit.Exceeded("levels of nodes", limit.Depth)
+		case !known:
+			r.nodeTallies[index] = tally{pending: true}
+			if err := r.countNode(&load, index, depth); err != nil {
+				return err
+			}
+			r.nodeTallies[index] = load
+		}
+		if err := total.add(load, 1); err != nil {
+			return fmt.Errorf("node %d: %w", index, err)
+		}
+	}
+	return nil
+}
+
+func (r *reader) countNode(load *tally, index, depth int) error {
+	node, err := r.doc.Nodes.get("node", index)
+	if err != nil {
+		return err
+	}
+	visibility := struct{ Visible bool }{true}
+	extension(node.Extensions, extVisibility, &visibility)
+	load.nodes, node.hidden = 1, !visibility.Visible
+	if node.Mesh != nil {
+		if err := r.countInstances(load, node); err != nil {
+			return fmt.Errorf("node %d: %w", index, err)
+		}
+	}
+	return r.countNodes(load, node.Children, depth+1)
+}
+
+func (r *reader) countInstances(load *tally, node *nodeJSON) error {
+	mesh, err := r.countMesh(*node.Mesh)
+	if err != nil {
+		return err
+	}
+	if node.instances, err = r.instances(node); err != nil {
+		return err
+	}
+	return load.add(mesh, node.instances.count)
+}
+
+// instancing is the poses at which a node repeats its mesh.
+type instancing struct {
+	count int
+	poses [3]*accessor // translation, rotation and scale; nil for the default
+}
+
+func (r *reader) instances(node *nodeJSON) (all instancing, err error) {
+	var stated struct{ Attributes schema.PrimitiveAttributes }
+	extension(node.Extensions, extInstancing, &stated)
+	all.count = 1
+	for i, name := range [...]string{"TRANSLATION", "ROTATION", "SCALE"} {
+		if index, ok := stated.Attributes[name]; ok {
+			components := 3 + i%2
+			a, err := r.accessor(index, components, components)
+			if err != nil {
+				return all, err
+			}
+			if all.poses != [3]*accessor{} && a.count != all.count {
+				return all, report.Damaged("%s has %d instances, not %d", name, a.count, all.count)
+			}
+			all.poses[i], all.count = a, a.count
+		}
+	}
+	return all, nil
+}
+
+func (all *instancing) pose(instance int) vec.Affine {
+	translation, rotation, scale := schema.DefaultTranslation, schema.DefaultRotation, schema.DefaultScale
+	for i, into := range [...][]float64{translation[:], rotation[:], scale[:]} {
+		if all.poses[i] != nil {
+			all.poses[i].read(instance, into)
+		}
+	}
+	return vec.FromPose(translation, rotation, scale)
+}
+
+func (n *nodeJSON) transform() vec.Affine {
+	if n.Matrix != [16]float64{} && n.Matrix != schema.DefaultMatrix {
+		return vec.FromMatrix(n.Matrix)
+	}
+	if n.Scale == nil {
+		return vec.FromPose(n.Translation, n.Rotation, schema.DefaultScale)
+	}
+	return vec.FromPose(n.Translation, n.Rotation, *n.Scale)
+}
+
+// placeNodes works out where counted nodes are. Hidden ones are walked too: they may be joints.
+func (r *reader) placeNodes(nodes []int, parent vec.Affine, visible bool) {
+	for _, index := range nodes {
+		node := r.doc.Nodes.decoded[index]
+		world, shown := parent.After(node.transform()), visible && !node.hidden
+		r.world[index] = world
+		if shown && node.Mesh != nil && r.meshTallies[*node.Mesh].triangles > 0 {
+			r.placeMesh(node, world)
+		}
+		r.placeNodes(node.Children, world, shown)
+	}
+}
+
+func (r *reader) placeMesh(node *nodeJSON, world vec.Affine) {
+	for i := range node.instances.count {
+		// Scaling to nothing is the usual way to hide a part.
+		if t := world.After(node.instances.pose(i)); t != (vec.Affine{Shift: t.Shift}) {
+			r.placements = append(r.placements, placement{*node.Mesh, valueOr(node.Skin, noSkin), t})
+		}
+	}
+}
+
+func (r *reader) addPlacements() error {
+	if len(r.placements) == 0 {
+		return report.NoTriangles("only hidden meshes")
+	}
+	r.Origin = vec.OriginNear(r.placements[0].transform.Shift)
+	for _, p := range r.placements {
+		joints, err := r.joints(p.skin)
+		if err != nil {
+			return err
+		}
+		if joints != nil && r.isSkinned(p.mesh) {
+			p.transform = vec.Identity() // the joints alone place a skinned mesh
+		} else {
+			p.skin, joints = noSkin, nil
+			p.transform.Shift = p.transform.Shift.Sub(r.Origin)
+		}
+		parts, err := r.parts.Get([2]int{p.mesh, p.skin}, func() ([]*asset.Part, error) { return r.readMesh(p.mesh, joints) })
+		if err != nil {
+			return err
+		}
+		for _, part := range parts {
+			r.Add(part, p.transform)
+		}
+	}
+	return nil
+}
