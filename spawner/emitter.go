@@ -43,7 +43,8 @@ type Options struct {
 type Emitter struct {
 	opts        Options
 	random      rand.PCG
-	steps, made int64 // since the rate was set
+	steps, made int64   // since the rate was set
+	carried     float64 // the fraction of a launch that earlier rates left over
 	cell        int
 }
 
@@ -71,20 +72,25 @@ func NewEmitter(opts Options) (*Emitter, error) {
 // Rate returns the spawns a second.
 func (e *Emitter) Rate() float64 { return e.opts.Rate }
 
-// SetRate changes the spawns a second from the next step on.
+// SetRate changes the spawns a second from the next step on. The fraction of a launch that has
+// built up is kept, so the rate may change in every step.
 func (e *Emitter) SetRate(rate float64) error {
 	if !(rate >= 0 && rate <= MaxRate) {
 		return fmt.Errorf("spawner: Rate is %v; it must lie between 0 and %d", rate, MaxRate)
 	}
+	e.carried = e.accrued() - float64(e.made)
 	e.opts.Rate, e.steps, e.made = rate, 0, 0
 	return nil
 }
 
-// Step moves on by one step and returns how many launches are due in it.
+// accrued returns the launches since the rate was set. It is a product, since a sum would drift.
+func (e *Emitter) accrued() float64 { return e.carried + float64(e.steps)*e.opts.Rate/StepsPerSecond }
+
+// Step moves on by one [Step] and returns how many launches are due in it. Call it once for each
+// step that a [Clock] gives, not once a frame.
 func (e *Emitter) Step() (due int) {
-	// From the total, so that fractions never drift. The margin covers a rate such as 0.1 × 3.
 	e.steps++
-	total := int64(float64(e.steps)*e.opts.Rate/StepsPerSecond + 1e-6)
+	total := int64(e.accrued() + 1e-6) // the margin covers a rate such as 0.1 × 3
 	due, e.made = int(total-e.made), total
 	return due
 }

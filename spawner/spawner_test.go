@@ -10,6 +10,7 @@ import (
 
 	"github.com/g3n/engine/math32"
 
+	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/spawner"
 )
 
@@ -60,6 +61,26 @@ func TestTheRateHoldsExactlyForAnHour(t *testing.T) {
 		}
 		if total != want {
 			t.Errorf("rate %v: %d in an hour, want %d", rate, total, want)
+		}
+	}
+}
+
+func TestFractionsCarryOverAChangeOfRate(t *testing.T) {
+	for name, rateAt := range map[string]func(step int) float64{
+		"ramp":       func(step int) float64 { return 40 + (float64(step)+0.5)/60 },
+		"set again":  func(int) float64 { return 0.3 },
+		"on and off": func(step int) float64 { return float64(step / 7 % 2 * 5) },
+		"wide":       func(step int) float64 { return math.Pow(10, float64(step%9-2)) },
+	} {
+		e, total, integral := emitter(t, spawner.Options{}), 0, 0.0
+		for step := range 600 {
+			if err := e.SetRate(rateAt(step)); err != nil {
+				t.Fatal(err)
+			}
+			total, integral = total+e.Step(), integral+rateAt(step)/60
+			if want := int(integral + 1e-6); total != want {
+				t.Fatalf("%s: %d after step %d, want %d", name, total, step, want)
+			}
 		}
 	}
 }
@@ -139,6 +160,36 @@ func TestFlightFollowsTheClosedForms(t *testing.T) {
 	}
 }
 
+func TestFlyForGivesOnePathAtAnyFrameRate(t *testing.T) {
+	// From 4.905 m it lands after 1 s, rises for 0.5 s to a quarter of that, and is still after 3 s.
+	ground, axis := spawner.Ground{Height: 0.5, Restitution: 0.5}, math32.Vector3{X: 0.6, Z: 0.8}
+	start := math32.Quaternion{Y: 0.6, W: 0.8}
+	for seconds, height := range map[float32]float32{0.5: 4.905 * 0.75, 1.5: 4.905 / 4, 4: 0} {
+		for _, hertz := range []float32{2, 30, 60, 144, 1000} {
+			m := spawner.Motion{Velocity: math32.Vector3{X: 2}, Spin: *axis.Clone().MultiplyScalar(5)}
+			p, q := math32.Vector3{Y: 5.405}, start
+			for range int(seconds * hertz) {
+				p, q = m.FlyFor(p, q, ground, 1/hertz)
+			}
+			var turned math32.Quaternion
+			turned.SetFromAxisAngle(&axis, 5*seconds)
+			turned.Multiply(&start)
+			if want := (math32.Vector3{X: 2 * seconds, Y: 0.5 + height}); p.DistanceTo(&want) > 2e-3 || math32.Abs(q.Dot(&turned)) < 0.99999 {
+				t.Errorf("%v s at %v Hz: %v %v, want %v %v", seconds, hertz, p, q, want, turned)
+			}
+		}
+	}
+}
+
+func TestFlyForEndsWhateverTheTime(t *testing.T) {
+	for _, dt := range []float32{0, -1, math32.NaN(), 1e30} {
+		var m spawner.Motion
+		if p, _ := m.FlyFor(math32.Vector3{Y: 1}, math32.Quaternion{W: 1}, spawner.Ground{Restitution: 1}, dt); !(p.Y >= 0 && p.Y <= 1) {
+			t.Errorf("after %v s: %v", dt, p)
+		}
+	}
+}
+
 func TestRotationsStayOfUnitLengthAtAnySpin(t *testing.T) {
 	for _, speed := range []float32{0, 0.01, 3, 500} {
 		m, q := spawner.Motion{Spin: math32.Vector3{X: 0.6 * speed, Y: 0.8 * speed}}, math32.Quaternion{Z: 1}
@@ -168,4 +219,29 @@ func Example() {
 	}
 	fmt.Println(len(starts))
 	// Output: 50
+}
+
+func ExampleMotion_FlyFor() {
+	type spark struct {
+		spawner.Motion
+		position math32.Vector3
+		rotation math32.Quaternion
+	}
+	fly := func(_ pool.Handle, s *spark, dt float32) bool {
+		s.position, s.rotation = s.FlyFor(s.position, s.rotation, spawner.Ground{}, dt)
+		return true
+	}
+	for _, hertz := range []time.Duration{30, 144} {
+		sparks, _ := pool.New[spark](pool.Options{Size: 1})
+		h, s, _ := sparks.Spawn()
+		s.Velocity.Y, s.rotation.W = 9.905, 1
+		_ = sparks.Every(h, fly)
+		for range hertz {
+			sparks.Update(time.Second / hertz) // once a frame
+		}
+		fmt.Printf("%.2f m\n", s.position.Y)
+	}
+	// Output:
+	// 5.00 m
+	// 5.00 m
 }

@@ -5,6 +5,7 @@ package main
 import (
 	"flag"
 	"log"
+	"runtime"
 	"time"
 
 	"github.com/g3n/engine/camera"
@@ -20,6 +21,9 @@ import (
 	"github.com/respawn/respawn/spawner"
 )
 
+// macOS lets only the first thread open windows, and init is the last moment that is sure to be on it.
+func init() { runtime.LockOSThread() }
+
 // addFountain is all that pooling adds. It returns the function to call once a step.
 func addFountain(root *core.Node, name string) (cubes *scene.NodePool, step func()) {
 	cube := must(scene.NewCache().Load(name))
@@ -27,8 +31,9 @@ func addFountain(root *core.Node, name string) (cubes *scene.NodePool, step func
 	root.Add(cubes)
 
 	motion := pool.Attach[spawner.Motion](cubes.Pool)
-	fly := func(h pool.Handle, n *scene.Node, _ float32) bool {
-		n.Place(motion.Of(h).Fly(n.Position(), n.Quaternion(), spawner.Ground{Height: 0.5, Restitution: 0.3}))
+	ground := spawner.Ground{Height: 0.5, Restitution: 0.3}
+	fly := func(h pool.Handle, n *scene.Node, dt float32) bool {
+		n.Place(motion.Of(h).FlyFor(n.Position(), n.Quaternion(), ground, dt))
 		return true
 	}
 	upwards := spawner.Range{Min: math32.Vector3{X: -3, Y: 8, Z: -3}, Max: math32.Vector3{X: 3, Y: 14, Z: 3}}
@@ -83,7 +88,7 @@ func main() {
 
 		width, height := win.GetFramebufferSize()
 		gs.Viewport(0, 0, int32(width), int32(height))
-		cam.SetAspect(float32(width) / float32(max(height, 1)))
+		cam.SetAspect(float32(max(width, 1)) / float32(max(height, 1)))
 		gs.Clear(gls.COLOR_BUFFER_BIT | gls.DEPTH_BUFFER_BIT)
 		if err := render.Render(root, cam); err != nil {
 			log.Fatal(err)
