@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/g3n/engine/math32"
 
@@ -24,7 +25,7 @@ type file struct {
 	Format   *int           `toml:"format" want:"the number 1"`
 	Game     string         `toml:"game" want:"a word in quotes"`
 	Look     string         `toml:"look" want:"a word in quotes"`
-	Ground   *bool          `toml:"ground" want:"true or false"`
+	Ground   *bool          `toml:"ground" want:"true or false, in lower case and without quotes"`
 	Camera   cameraTable    `toml:"camera" want:"one [camera] table"`
 	Pools    []poolTable    `toml:"pool" want:"written [[pool]], once for each"`
 	Spawners []spawnerTable `toml:"spawner" want:"written [[spawner]], once for each"`
@@ -34,35 +35,35 @@ type cameraTable struct {
 	Position []float64 `toml:"position" want:"three numbers, as in [0, 7, 17]"`
 	Target   []float64 `toml:"target" want:"three numbers, as in [0, 3, 0]"`
 	PullBack []float64 `toml:"pull_back" want:"three numbers, as in [0, 1, 2]"`
-	FOV      *float64  `toml:"fov" want:"a number of degrees"`
+	FOV      *float64  `toml:"fov" want:"a number of degrees, as in 50"`
 }
 
 type poolTable struct {
 	Name        string   `toml:"name" want:"text in quotes"`
 	Model       string   `toml:"model" want:"a shape or a path, in quotes"`
-	ModelSize   *float64 `toml:"model_size" want:"a number"`
-	ZUp         bool     `toml:"z_up" want:"true or false"`
-	Size        *int     `toml:"size" want:"a whole number"`
-	Max         *int     `toml:"max" want:"a whole number"`
-	Min         int      `toml:"min" want:"a whole number"`
+	ModelSize   *float64 `toml:"model_size" want:"a number, as in 0.5"`
+	ZUp         bool     `toml:"z_up" want:"true or false, in lower case and without quotes"`
+	Size        *int     `toml:"size" want:"a whole number, as in 1500"`
+	Max         *int     `toml:"max" want:"a whole number, as in 1500"`
+	Min         int      `toml:"min" want:"a whole number, as in 1500"`
 	WhenEmpty   string   `toml:"when_empty" want:"a word in quotes"`
 	Order       string   `toml:"order" want:"a word in quotes"`
 	Lifetime    string   `toml:"lifetime" want:"a duration in quotes, as in \"2.5s\""`
 	Trim        string   `toml:"trim" want:"a duration in quotes, as in \"10s\""`
 	Colors      []string `toml:"colors" want:"a list, as in [\"#ffb340\"]"`
-	Entities    bool     `toml:"entities" want:"true or false"`
-	Collide     *bool    `toml:"collide" want:"true or false"`
-	Friction    *float64 `toml:"friction" want:"a number"`
-	Restitution *float64 `toml:"restitution" want:"a number"`
+	Entities    bool     `toml:"entities" want:"true or false, in lower case and without quotes"`
+	Collide     *bool    `toml:"collide" want:"true or false, in lower case and without quotes"`
+	Friction    *float64 `toml:"friction" want:"a number, as in 0.5"`
+	Restitution *float64 `toml:"restitution" want:"a number, as in 0.5"`
 }
 
 type spawnerTable struct {
 	Pool     string     `toml:"pool" want:"the name of a pool, in quotes"`
-	Rate     *float64   `toml:"rate" want:"a number of spawns a second"`
+	Rate     *float64   `toml:"rate" want:"a number of spawns a second, as in 50 or 0.5"`
 	Place    []float64  `toml:"place" want:"three numbers, as in [0, 1, 0]"`
 	Shape    string     `toml:"shape" want:"a word in quotes"`
 	Extent   []float64  `toml:"extent" want:"three numbers, as in [2, 0, 2]"`
-	Spacing  *float64   `toml:"spacing" want:"a number"`
+	Spacing  *float64   `toml:"spacing" want:"a number, as in 0.5"`
 	Velocity rangeTable `toml:"velocity" want:"a range, as in { min = [-3, 8, -3], max = [3, 14, 3] }"`
 	Spin     rangeTable `toml:"spin" want:"a range, as in { min = [-3, -3, -3], max = [3, 3, 3] }"`
 }
@@ -218,6 +219,9 @@ func (t poolTable) check(c *checker, folder string, collide bool) Pool {
 		p.Colors = append(p.Colors, uint32(rgb))
 	}
 
+	if strings.ContainsFunc(t.Model, unicode.IsControl) { // as in "models\tree.obj"
+		c.fail("model", errors.New(backslashCure))
+	}
 	c.fail("model", p.Model.setName(cmp.Or(t.Model, "cube"), func(path string) string {
 		// A scene file may have been written on another system.
 		if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); filepath.IsAbs(path) {

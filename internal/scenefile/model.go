@@ -30,7 +30,7 @@ func (m *Model) setName(name string, locate func(path string) string) error {
 		m.Name = model.Shapes()[k]
 		return nil
 	}
-	word, builtin := strings.CutPrefix(name, builtinPrefix)
+	word, builtin := strings.CutPrefix(strings.ToLower(strings.TrimSpace(name)), builtinPrefix)
 	if !builtin {
 		m.Name = locate(name)
 		return nil

@@ -7,12 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -54,7 +54,11 @@ func Load(name string) (*Scene, error) {
 	if text, err = os.ReadFile(name); err != nil {
 		return nil, err
 	}
-	return parse(name, text)
+	s, err := parse(name, text)
+	if err == nil {
+		s.File = name
+	}
+	return s, err
 }
 
 func parse(name string, raw []byte) (*Scene, error) {
@@ -62,6 +66,7 @@ func parse(name string, raw []byte) (*Scene, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; save it as UTF-8", name, err)
 	}
+	text = lowerKeys(text)
 	var f file
 	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&f)
 	// A later format has keys that this one lacks, and its number is the real cause.
@@ -79,81 +84,32 @@ func parse(name string, raw []byte) (*Scene, error) {
 	return s, nil
 }
 
-// explain words a decoding error for someone who sees the file and not the Go types behind it.
-func explain(err error, text []byte) string {
-	var unknown *toml.StrictMissingError
-	if errors.As(err, &unknown) {
-		err = &unknown.Errors[0]
-	}
-	var at *toml.DecodeError
-	if !errors.As(err, &at) {
-		return ": " + strings.TrimPrefix(err.Error(), "toml: ")
-	}
-	line, column := at.Position()
-	cause := strings.TrimPrefix(at.Error(), "toml: ")
-	key := at.Key()
-	switch field, known := lookUp(key); {
-	case unknown == nil && runeAt(text, line, column) >= utf8.RuneSelf: // pasted from a web page or a word processor
-		cause = fmt.Sprintf("the character %#U cannot stand here; use plain spaces and quotes, and save as UTF-8", runeAt(text, line, column))
-	case known < len(key) && len(keysOf(field.Type)) > 0:
-		cause = suggest(key[known], field)
-	case known > 0 && (strings.HasPrefix(cause, "cannot decode") || strings.HasPrefix(cause, "cannot store") || unknown != nil):
-		cause = fmt.Sprintf("%s must be %s", strings.Join(key[:known], "."), field.Tag.Get("want"))
-	}
-	return fmt.Sprintf(":%d: %s", line, cause)
-}
-
-func runeAt(text []byte, line, column int) rune {
-	for row := range bytes.Lines(text) {
-		if line--; line == 0 && column >= 1 && column <= len(row) {
-			r, _ := utf8.DecodeRune(row[column-1:])
-			return r
+// lowerKeys returns the text with its keys in lower case, as far as it is TOML. The decoder finds a
+// field in any case, but takes two spellings for two keys, of which the second replaces the first.
+func lowerKeys(text []byte) []byte {
+	var keys []unstable.Node
+	var collect func(*unstable.Node)
+	collect = func(n *unstable.Node) {
+		if n.Kind == unstable.Key {
+			if lower := bytes.ToLower(n.Data); !bytes.Equal(lower, n.Data) {
+				keys = append(keys, unstable.Node{Raw: n.Raw, Data: lower})
+			}
+		}
+		for child := n.Child(); child != nil; child = child.Next() {
+			collect(child)
 		}
 	}
-	return 0
-}
+	var parser unstable.Parser
+	for parser.Reset(text); parser.NextExpression(); {
+		collect(parser.Expression())
+	}
+	slices.SortFunc(keys, func(a, b unstable.Node) int { return int(a.Raw.Offset) - int(b.Raw.Offset) })
 
-func root() reflect.StructField {
-	return reflect.StructField{Type: reflect.TypeFor[file](), Tag: `toml:"the top of the file"`}
-}
-
-// keysOf returns the fields of a table or of a list of tables, and nothing for another type.
-func keysOf(t reflect.Type) []reflect.StructField {
-	if t.Kind() == reflect.Slice {
-		t = t.Elem()
+	var lowered []byte
+	var copied uint32
+	for _, key := range keys {
+		lowered = strconv.AppendQuote(append(lowered, text[copied:key.Raw.Offset]...), string(key.Data))
+		copied = key.Raw.Offset + key.Raw.Length
 	}
-	if t.Kind() != reflect.Struct {
-		return nil
-	}
-	return reflect.VisibleFields(t)
-}
-
-// lookUp follows a key through the file's types. It returns the last field that it knew, and how
-// many parts of the key that took.
-func lookUp(key toml.Key) (field reflect.StructField, known int) {
-	for field = root(); known < len(key); known++ {
-		keys := keysOf(field.Type)
-		k := slices.IndexFunc(keys, func(f reflect.StructField) bool { return strings.EqualFold(f.Tag.Get("toml"), key[known]) })
-		if k < 0 {
-			break
-		}
-		field = keys[k]
-	}
-	return field, known
-}
-
-// suggest looks in the key's own table first, then in all others: the key may be misplaced, and the
-// decoder does not say in which inline table it stood.
-func suggest(key string, table reflect.StructField) string {
-	var words, homes []string
-	for tables := []reflect.StructField{table, root()}; len(tables) > 0; tables = tables[1:] {
-		for _, f := range keysOf(tables[0].Type) {
-			words, homes, tables = append(words, f.Tag.Get("toml")), append(homes, tables[0].Tag.Get("toml")), append(tables, f)
-		}
-	}
-	nearest := Nearest(key, words)
-	if strings.EqualFold(nearest, key) {
-		return fmt.Sprintf("unknown key %q here; it belongs in %s", key, homes[slices.Index(words, nearest)])
-	}
-	return fmt.Sprintf("unknown key %.60q; did you mean %q?", key, nearest)
+	return append(lowered, text[copied:]...)
 }

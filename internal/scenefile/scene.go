@@ -27,6 +27,7 @@ const (
 // Scene is a checked scene file.
 type Scene struct {
 	Name     string // as the user gave it
+	File     string // that it was read from; empty if it is built in
 	Game     string // "", "runner" or "bullets": rules that drive the pools
 	Studio   bool   // anti-aliasing, shadows and flashes
 	Ground   bool
@@ -164,6 +165,9 @@ func (s *Scene) finish() error {
 			}
 			sp.Options.Cells = int(cells)
 		}
+		if far := sp.farthest(); far > maxLength && s.Pools[sp.Pool].Collide {
+			return fmt.Errorf("spawner %d: place and extent reach %.0f m from the origin, and the limit for objects that collide is %.0f; move it nearer, or set collide = false", k+1, far, maxLength)
+		}
 	}
 	if rate > MaxRate {
 		return fmt.Errorf("the spawners make %.0f objects a second in all; the limit is %d", rate, MaxRate)
@@ -180,4 +184,28 @@ func (sp *Spawner) Emitter(seed uint64) spawner.Options {
 		opts.Extent = math32.Vector3{X: half, Z: half}
 	}
 	return opts
+}
+
+// farthest returns how far from the origin the spawner can place an object, at most.
+func (sp *Spawner) farthest() float32 {
+	opts := sp.Emitter(0)
+	at, e := opts.Place, opts.Extent
+	corner := math32.Vector3{X: math32.Abs(at.X) + e.X, Y: math32.Abs(at.Y) + e.Y, Z: math32.Abs(at.Z) + e.Z}
+	if opts.Shape == spawner.Sphere {
+		return min(corner.Length(), at.Length()+max(e.X, e.Y, e.Z))
+	}
+	return corner.Length()
+}
+
+// PeakLive returns the most objects that a pool has alive within so many steps, not counting a game's.
+func (s *Scene) PeakLive(k, steps int) int {
+	opts := s.PoolOptions(k)
+	seconds, room := float64(steps)/spawner.StepsPerSecond, opts.Size
+	if opts.Lifetime > 0 {
+		seconds = min(seconds, opts.Lifetime.Seconds())
+	}
+	if opts.WhenEmpty == pool.Grow {
+		room = opts.Max
+	}
+	return int(min(s.Rate(k)*seconds, float64(room)))
 }

@@ -60,10 +60,13 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	clean := string(must(os.ReadFile("testdata/format1.toml")))
 	want := must(load(t, clean))
 	for name, text := range map[string]string{
-		"CRLF":     strings.ReplaceAll(clean, "\n", "\r\n"),
-		"BOM":      "\ufeff" + clean,
-		"UTF-16":   must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
-		"capitals": strings.NewReplacer("size", "Size", `"grow"`, `"Grow"`, "[[pool]]", "[[Pool]]", "2.5s", "2.5 S").Replace(clean),
+		"CRLF":        strings.ReplaceAll(clean, "\n", "\r\n"),
+		"BOM":         "\ufeff" + clean,
+		"UTF-16":      must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
+		"one capital": strings.Replace(clean, "[[pool]]", "[[POOL]]", 1),
+		"quoted keys": strings.Replace(clean, "[[pool]]", `[["\u0050ool"]]`, 1),
+		"Builtin":     strings.Replace(clean, "builtin:coin", "Builtin:Coin", 1),
+		"capitals":    strings.NewReplacer("size", "Size", `"grow"`, `"Grow"`, "[[pool]]", "[[Pool]]", "2.5s", "2.5 S").Replace(clean),
 	} {
 		if got, err := load(t, text); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: %v\n%+v", name, err, got)
@@ -119,6 +122,71 @@ func TestAMistakeIsPlacedAndNamed(t *testing.T) {
 			t.Errorf("%.120q: got %.200v, want %s", text, err, says)
 		}
 	}
+}
+
+func TestAMistakeOfTOMLGetsItsCure(t *testing.T) {
+	const start = "format = 1\n[[Pool]] # a\nname = 'a'\n\n# b\n"
+	const spawner = "format = 1\npool = [{name = 'a', size = 1}]\n[[spawner]]\npool = 'a'\nrate = 1\n"
+	for text, says := range map[string]string{
+		start + `model = "C:\Users\a\ship.obj"`:                 ":6: pool.model: a backslash",
+		start + `Model = "meshes\ship.obj"`:                     ":6: pool.model: a backslash",
+		start + `model = "meshes\"`:                             ":6: pool.model: a backslash",
+		start + `model = "new\tree.obj"` + "\nsize = 1":         "model: a backslash",
+		start + "model = sphere":                                `:6: pool.model needs quotes; write model = "sphere"`,
+		start + "model = torus # round":                         `write model = "torus"`,
+		start + `model = C:\my ship.obj`:                        `write model = "C:/my ship.obj"`,
+		start + "model = 'ship.obj":                             ":6: pool.model must be a shape or a path, in quotes",
+		start + "model =":                                       ":6: pool.model must be",
+		start + "lifetime = 2.5s":                               `:6: pool.lifetime needs quotes; write lifetime = "2.5s"`,
+		start + "collide = False":                               ":6: pool.collide must be true or false, in lower case",
+		start + "z_up = yes":                                    ":6: pool.z_up must be true or false",
+		start + "colide = False":                                `did you mean "collide"?`,
+		start + "size = 1,000":                                  ":6: pool.size must be a whole number, as in 1500",
+		start + "size = 010":                                    ":6: pool.size must be a whole number",
+		start + "size = 99999999999999999999":                   ":6: pool.size must be a whole number",
+		start + "friction = .5":                                 ":6: pool.friction must be a number, as in 0.5",
+		start + "friction = 0,5":                                ":6: pool.friction must be a number, as in 0.5",
+		start + "colors = [#ffb340]\nsize = 1":                  `:6: pool.colors must be a list, as in ["#ffb340"]`,
+		start + "size: 5":                                       `:6: "size: 5" is not a setting; write key = value`,
+		start + "model size = 5":                                ":6: \"model size = 5\" is not a setting",
+		start + "size = 5;":                                     ":6: a comment starts with #",
+		start + "// size":                                       ":6: a comment starts with #",
+		start + "[[spawner]":                                    ":6: a table starts with",
+		start + "Name = 'b'":                                    ":6: name is given twice",
+		start + "[pool]":                                        "written [[pool]]",
+		start + "[camera]\n[Camera]":                            ":7: camera is given twice",
+		start + "[[camera]]":                                    "one [camera] table",
+		"format = 1\nFORMAT = 1":                                ":2: format is given twice",
+		"format = 1\rlook = 'plain'\r":                          ":1: a line ends with a carriage return",
+		"format = 1\nlook = plain":                              `:2: look needs quotes; write look = "plain"`,
+		"format = 1\npool = [{size = 1, name = a}]":             ":2: pool.name must be text in quotes",
+		spawner + "[[Pool]]\nname = 'b'":                        "written [[pool]]",
+		spawner + "place = (0, 1, 0)":                           ":6: spawner.place must be three numbers, as in [0, 1, 0]",
+		spawner + "place = 0, 1, 0":                             ":6: spawner.place must be three numbers",
+		spawner + "place = [0 1 0]":                             ":6: spawner.place must be three numbers",
+		spawner + "place = [0, 1, 0\nspacing = 1":               ":6: spawner.place must be three numbers",
+		spawner + "spin = { min: [0, 0, 0] }":                   ":6: spawner.spin must be a range",
+		spawner + "spin = { min = [0, 0, 0], Min = [0, 0, 0] }": ":6: min is given twice",
+		spawner + "spin.min = [0, 0, 0]\nSpin.Min = [0, 0, 0]":  ":7: min is given twice",
+		spawner + "place = [900000, 1, 900000]":                 "reach 1272792 m from the origin",
+		spawner + "extent = [1e6, 0, 1e6]":                      "collide = false",
+	} {
+		for _, text := range []string{text, strings.ReplaceAll(text+"\n", "\n", "\r\n")} {
+			if _, err := load(t, text); err == nil || !strings.Contains(err.Error(), says) {
+				t.Errorf("%q: got %v, want %s", text, err, says)
+			}
+		}
+	}
+}
+
+func FuzzAnyTextIsASceneOrAnError(f *testing.F) {
+	f.Add(string(must(os.ReadFile("testdata/format1.toml"))))
+	f.Add("format = 1\n[[Pool]]\nName = a\nspin = { 'Min' = [1,\n2] }")
+	f.Fuzz(func(t *testing.T, text string) {
+		if s, err := load(t, text); (s == nil) == (err == nil) {
+			t.Errorf("%v, %v", s, err)
+		}
+	})
 }
 
 func TestTheWorkloadsScaleWithN(t *testing.T) {
