@@ -173,6 +173,24 @@ func TestFlagsOverrideTheScene(t *testing.T) {
 	}
 }
 
+func TestEverySizeOfModelSpawnsAndStaysAboveTheGround(t *testing.T) {
+	for _, model := range []string{"cube", "sphere", "builtin:coin"} {
+		for _, size := range []string{"0.001", "0.005", "1001", "10000"} {
+			dump := filepath.Join(t.TempDir(), "poses")
+			got := measured(t, "-headless -frames 60 -n 30 -model "+model+" -model-size "+size, "-dump", dump)
+			if got.Live != 30 || got.Spawned != 10 {
+				t.Errorf("%s of %s m: %+v", model, size, got)
+			}
+			for line := range strings.Lines(string(readFile(t, dump))) {
+				var x, y float64
+				if _, err := fmt.Sscan(line, &x, &y); err != nil || !(y >= -1e-6 && y < 1e6) {
+					t.Errorf("%s of %s m: %s", model, size, line)
+				}
+			}
+		}
+	}
+}
+
 const tetrahedron = "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 0 2\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
 
 func TestAPrintedSceneRunsAsAFileWithItsModelBesideIt(t *testing.T) {
@@ -224,8 +242,34 @@ func TestOutputsAreWritten(t *testing.T) {
 	}
 }
 
+func TestAnAnimationIsLeftOutOfTheFigures(t *testing.T) {
+	// It would allocate two pictures in every third frame.
+	if got := measured(t, "-frames 6 -window 200x120 -animation a.gif"); got.BytesPerFrame > 1000 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestWithoutTheOverlayAScreenshotShowsTheSceneAlone(t *testing.T) {
+	for _, scene := range []string{"bullets", "runner"} {
+		// The camera looks at the sky.
+		source, _, _ := respawn(t, "-print-scene", scene)
+		folder := t.TempDir()
+		source = regexp.MustCompile(`(?m)^target = .*`).ReplaceAllString(source, "target = [0, 900, 100]")
+		file, shot := writeFile(t, filepath.Join(folder, "s.toml"), source), filepath.Join(folder, "s.png")
+		for _, overlay := range []string{"true", "false"} {
+			measured(t, "-frames 60 -window 320x180 -overlay="+overlay, "-scene", file, "-screenshot", shot)
+			picture := readPNG(t, shot)
+			if got := differ(picture, image.NewUniform(picture.At(0, 0)), picture.Bounds()); got != (overlay == "true") {
+				t.Errorf("%s with -overlay=%s: something is drawn is %v", scene, overlay, got)
+			}
+		}
+	}
+}
+
 func TestAMistakeGetsOneLineWithItsCause(t *testing.T) {
 	rock := writeFile(t, filepath.Join(t.TempDir(), "rock.obj"), tetrahedron)
+	far := writeFile(t, filepath.Join(t.TempDir(), "far.toml"),
+		"format = 1\npool = [{name = 'a', size = 5}]\nspawner = [{pool = 'a', rate = 50, place = [900000, 1, 900000]}]")
 	for _, c := range []struct {
 		env, flags string
 		status     int
@@ -249,6 +293,8 @@ func TestAMistakeGetsOneLineWithItsCause(t *testing.T) {
 		{"", "-headless -screenshot a.png", 2, "needs a window"},
 		{"", "-dump a -csv ./a", 2, "named twice"},
 		{"", "-model " + rock + " -dump " + rock, 2, "named twice"},
+		{"", "-headless -scene " + far, 1, "from the origin"},
+		{"", "-compare -scene " + far, 1, "from the origin"},
 		{"", "-headless -model ship.glb", 1, "ship.glb"},
 		{"", "-headless -model spere", 1, `did you mean "sphere"`},
 		{"", "-inspect ship.glb", 1, "ship.glb"},

@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"github.com/respawn/respawn/internal/measure"
+	"github.com/respawn/respawn/internal/testgl"
 )
 
 func needX11(t *testing.T) {
@@ -162,9 +164,117 @@ func TestSceneAndModelKeysAndCtrlC(t *testing.T) {
 }
 
 func TestEscapeEndsAMeasuredRunWithItsSummary(t *testing.T) {
-	w := open(t, "-frames 1000000")
+	w := open(t, "-frames 1000000 -scene fountain -n 150") // whose warm-up is over at once
 	w.press("Escape")
 	if got := w.summary(); got.Frames >= 1000000 || got.Live != 150 {
 		t.Errorf("%+v", got)
+	}
+}
+
+// ownDisplay gives the test an X server of its own, whose settings it may change.
+func ownDisplay(t *testing.T) {
+	t.Helper()
+	needX11(t)
+	t.Setenv("DISPLAY", os.Getenv("DISPLAY")) // to have it restored
+	stop, err := testgl.Display()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(stop)
+}
+
+// windowManager starts one that minimises windows and fits them to the screen.
+func windowManager(t *testing.T) {
+	t.Helper()
+	ownDisplay(t)
+	manager := exec.CommandContext(t.Context(), "openbox", "--sm-disable", "--startup", "echo ready")
+	manager.Env = append(os.Environ(), "HOME="+t.TempDir())
+	out, err := manager.StdoutPipe()
+	if err == nil {
+		err = manager.Start()
+	}
+	if err != nil {
+		t.Fatalf("starting openbox, which `make test` installs: %v", err)
+	}
+	t.Cleanup(func() { _ = manager.Wait() })
+	for lines := bufio.NewScanner(out); lines.Scan() && lines.Text() != "ready"; {
+		t.Log(lines.Text())
+	}
+}
+
+func TestTheKeysWorkInAnyLayout(t *testing.T) {
+	ownDisplay(t)
+	// X's codes for the keys that are M, I and = in the US. 47 is the French M, and 86 the keypad's +.
+	for layout, keys := range map[string][]string{
+		"ru": {"58", "31", "21"}, "gr": {"58", "31", "21"}, "il": {"58", "31", "21"}, "ara": {"58", "31", "21"},
+		"th": {"58", "31", "21"}, "in": {"58", "31", "21"}, "tr": {"58", "31", "86"}, "fr": {"58", "47", "31", "21"},
+	} {
+		if out, err := exec.Command("setxkbmap", layout).CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		w := open(t, "-scene fountain -n 25")
+		w.press(keys...)
+		w.titled("fountain, unpooled")
+		w.press("Escape")
+		if got := w.summary(); got.Mode != "unpooled" || got.Instancing || got.Rate != 20 {
+			t.Errorf("%s: %+v", layout, got)
+		}
+	}
+}
+
+func TestAMinimisedRunWaitsAndCountsOnlyWhatItDraws(t *testing.T) {
+	windowManager(t)
+	const hidden = 2 * time.Second
+	w := open(t, "-scene fountain -n 3000 -frames 10000000 -csv frames -screenshot last.png")
+	w.xdotool("sleep", "0.5", "windowminimize", "--sync", w.id)
+	time.Sleep(hidden)
+	w.xdotool("windowactivate", "--sync", w.id, "sleep", "0.3", "windowminimize", "--sync", w.id, "sleep", "0.2")
+	if err := w.cmd.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	got := w.summary()
+	// A frame that draws nothing is a step alone, and drawing is nine tenths of a frame or more.
+	if step := got.MsMean - got.MsDraw; got.MsP50 < 5*step || got.MsMax >= measure.Ms(hidden) || got.Spawned != 20*got.Frames {
+		t.Errorf("%+v", got)
+	}
+	if last := readPNG(t, filepath.Join(w.cmd.Dir, "last.png")); !differ(last, image.NewUniform(last.At(0, 0)), last.Bounds()) {
+		t.Error("the screenshot of a minimised window is empty")
+	}
+}
+
+func TestAMeasuredRunDrawsTheSizeAskedForAndALiveOneSaysItsOwn(t *testing.T) {
+	windowManager(t)
+	if got := measured(t, "-scene fountain -n 100 -frames 1 -window 2000x1300"); got.Width != 2000 || got.Height != 1300 {
+		t.Errorf("on a smaller screen: %+v", got)
+	}
+	w := open(t, "-scene fountain -n 100 -window 2000x1300")
+	size := w.screenshot().Bounds().Size()
+	w.press("Escape")
+	if got := w.summary(); image.Pt(got.Width, got.Height) != size || size.X > 1920 {
+		t.Errorf("a live window of %v: %+v", size, got)
+	}
+}
+
+func TestAMeasuredPictureKeepsItsSizeInAWindowOfAnother(t *testing.T) {
+	const flags = "-scene fountain -n 150 -window 640x360 -screenshot "
+	w := open(t, flags+"last.png -frames 10000000")
+	w.xdotool("windowsize", "--sync", w.id, "200", "300", "sleep", "0.5")
+	w.press("Escape")
+	got, shot := w.summary(), filepath.Join(t.TempDir(), "want.png")
+	measured(t, fmt.Sprintf("%s%s -frames 1 -warmup %d", flags, shot, got.Warmup+got.Frames-1))
+	last, want := readPNG(t, filepath.Join(w.cmd.Dir, "last.png")), readPNG(t, shot)
+	if got.Width != 640 || got.Height != 360 || last.Bounds() != want.Bounds() || differ(last, want, want.Bounds()) {
+		t.Errorf("%v: %+v", last.Bounds(), got)
+	}
+}
+
+func TestTheRateKeysNeverGoTheWrongWay(t *testing.T) {
+	for rate, want := range map[string]float64{"0 minus": 0, "0.1 minus": 0.1, "0.1 plus": 0.2, "0 plus": 0.5, "3 minus": 1.5} {
+		rate, key, _ := strings.Cut(rate, " ")
+		w := open(t, "-scene fountain -n 25 -rate "+rate)
+		w.press(key, "Escape")
+		if got := w.summary().Rate; got != want {
+			t.Errorf("%s after %s: %v", key, rate, got)
+		}
 	}
 }

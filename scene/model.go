@@ -27,6 +27,7 @@ type asset struct {
 	bytes     int
 	blended   bool
 	warnings  []string
+	files     []string
 
 	cache *Cache
 	entry *entry // nil once the cache has forgotten it; guarded by the cache's lock, like pools
@@ -58,7 +59,7 @@ func newAsset(data *model.Model) *asset {
 	data.Fit(1)
 	a := &asset{
 		extent: extent(data.Bounds()), fileSize: max(before.X, before.Y, before.Z),
-		triangles: data.Triangles(), bytes: data.Bytes(), warnings: data.Warnings,
+		triangles: data.Triangles(), bytes: data.Bytes(), warnings: data.Warnings, files: data.Files,
 	}
 	images := map[*model.Image]*sharedImage{}
 	for _, p := range data.Parts {
@@ -124,6 +125,9 @@ func (m *Model) Triangles() int { return m.asset.triangles }
 
 // Warnings lists what the file refers to and could not be read, such as a texture.
 func (m *Model) Warnings() []string { return m.asset.warnings }
+
+// Files lists the files on the disk that the model was read from, its own first.
+func (m *Model) Files() []string { return m.asset.files }
 
 // Plain reports whether the model is white all over, and so shows an object's colour as it is.
 func (m *Model) Plain() bool {

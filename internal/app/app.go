@@ -2,62 +2,63 @@
 package app
 
 import (
-	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"runtime"
 	"strings"
-	"syscall"
 	"time"
 
+	"github.com/respawn/respawn/internal/clock"
+	"github.com/respawn/respawn/internal/outfile"
 	"github.com/respawn/respawn/internal/scenefile"
 )
 
 const version = "0.1.0"
 
-// Main runs the program on the main thread and returns its exit status.
-func Main(args []string, stdout, stderr io.Writer) (status int) {
-	started := time.Now()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
-
-	fail := func(err error) int {
-		fmt.Fprintln(stderr, "respawn:", strings.Join(strings.FieldsFunc(err.Error(), func(r rune) bool { return r < ' ' }), " "))
-		if errors.As(err, new(usageError)) {
-			return 2
-		}
-		return 1
-	}
+// Main runs the program on the main thread and returns its exit status. After a signal it may end
+// the process instead.
+func Main(args []string, stdout, stderr *os.File) (status int) {
+	p := &program{stdout: stdout, stderr: stderr, files: &outfile.Writer{Stdout: stdout, Stderr: stderr}, started: clock.Now()}
+	p.stop = handleSignals(func() {
+		p.files.Abandon()
+		os.Exit(p.fail(errInterrupted))
+	})
 	defer func() {
 		if bug := recover(); bug != nil {
-			status = fail(fmt.Errorf("internal error: %v; please report it with the command line", bug))
+			status = p.fail(fmt.Errorf("internal error: %v; please report it with the command line", bug))
 		}
 	}()
 
-	o, err := parseFlags(args)
-	if errors.Is(err, flag.ErrHelp) {
-		printHelp(stdout)
-		return 0
-	}
-	if err == nil {
-		err = (&program{ctx: ctx, options: o, stdout: stdout, stderr: stderr, started: started}).run()
+	var err error
+	if p.options, err = parseFlags(args); errors.Is(err, flag.ErrHelp) {
+		_, err = io.WriteString(stdout, help())
+	} else if err == nil {
+		err = p.run()
 	}
 	if err != nil {
-		return fail(err)
+		return p.fail(err)
 	}
 	return 0
 }
 
 type program struct {
 	*options
-	ctx            context.Context // done after Ctrl-C
+	stop           *stopper
 	stdout, stderr io.Writer
-	started        time.Time
+	files          *outfile.Writer
+	started        time.Duration
+}
+
+// fail prints an error on one line, and returns the exit status for it.
+func (p *program) fail(err error) int {
+	fmt.Fprintln(p.stderr, "respawn:", strings.Join(strings.FieldsFunc(err.Error(), func(r rune) bool { return r < ' ' }), " "))
+	if errors.As(err, new(usageError)) {
+		return 2
+	}
+	return 1
 }
 
 func (p *program) run() error {
@@ -80,7 +81,7 @@ func (p *program) run() error {
 	if err != nil {
 		return err
 	}
-	if err := p.checkOutputs(s); err != nil {
+	if err := p.checkOutputs(); err != nil {
 		return err
 	}
 	if p.compare {

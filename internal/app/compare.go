@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/respawn/respawn/internal/compare"
 	"github.com/respawn/respawn/internal/compare/report"
 	"github.com/respawn/respawn/internal/scenefile"
+	"github.com/respawn/respawn/internal/stage"
 )
 
 func (p *program) compareModes(s *scenefile.Scene) error {
@@ -22,16 +24,24 @@ func (p *program) compareModes(s *scenefile.Scene) error {
 	if err != nil {
 		return fmt.Errorf("cannot find the program to start its runs: %w", err)
 	}
+	if len(p.outputFlags()) > 0 {
+		if err := p.readInputs(s, stage.NewModels()); err != nil {
+			return err
+		}
+		debug.FreeOSMemory() // for the runs
+	}
 	forRuns := maps.Clone(p.given)
 	for _, own := range []string{"compare", "modes", "runs", "frames", "json", "report", "bench", "csv"} {
 		delete(forRuns, own)
 	}
 	bar := progress{out: p.stderr}
-	c, err := compare.Compare(p.ctx, compare.Options{
+	p.stop.looping.Store(true)
+	c, err := compare.Compare(p.stop.ctx, compare.Options{
 		Runner: compare.Child(self), Modes: p.modes, Runs: p.runs, Frames: p.frames,
 		Flags: arguments(forRuns), SweepFlags: p.sweepFlags(s.Pools[0].Model),
 		Traces: p.report != "" || p.csv != "", Screenshot: p.report != "", Progress: bar.show,
 	})
+	p.stop.looping.Store(false)
 	bar.clear()
 	if refusal := (*compare.Refusal)(nil); errors.As(err, &refusal) && refusal.Usage {
 		return usageError{err}
@@ -42,15 +52,15 @@ func (p *program) compareModes(s *scenefile.Scene) error {
 	p.warn(c.Warnings)
 
 	// The files come first, since a closed pipe on stdout ends the program.
-	err = writeAll(
+	err = p.writeAll(
 		output{p.report, func(w io.Writer) error { return report.Write(w, c, p.commandLine()) }},
 		output{p.bench, c.WriteBench},
 		output{p.csv, c.WriteCSV},
 	)
 	if p.json {
-		return errors.Join(err, c.WriteJSON(p.stdout))
+		return errors.Join(err, c.WriteJSON(p.summaryOutput()))
 	}
-	return errors.Join(err, c.WriteText(p.stdout))
+	return errors.Join(err, c.WriteText(p.summaryOutput()))
 }
 
 // sweepFlags put the scene's main model, which a scene file may have named, on the fountain.

@@ -92,7 +92,7 @@ func (o *options) groups() []flagGroup {
 			{"modes", "A,B", "the modes to compare (default pooled,unpooled,ecs)", o.setModes},
 			{"runs", "N", "of each mode in a comparison", whole(&o.runs, 1, 1000)},
 		}},
-		{"Output", []flagSpec{
+		{"Output (a FILE of - is stdout)", []flagSpec{
 			{"json", "", "print the result as one JSON object", toggle(&o.json)},
 			{"report", "FILE", "compare, and write one HTML page", text(&o.report)},
 			{"bench", "FILE", "compare, and write lines for benchstat", text(&o.bench)},
@@ -111,7 +111,8 @@ func (o *options) groups() []flagGroup {
 	}
 }
 
-func printHelp(w io.Writer) {
+func help() string {
+	w := new(strings.Builder)
 	fmt.Fprint(w, "respawn shows and measures object pooling in the g3n scene graph.\n\nUsage: respawn [flags]\n")
 	for _, group := range new(options).groups() {
 		fmt.Fprintf(w, "\n%s:\n", group.title)
@@ -126,6 +127,7 @@ Examples:
   respawn -scene fountain -rate 60000 -headless -report pooling.html
   respawn -print-scene cubes > mine.toml && respawn -scene mine.toml
 `)
+	return w.String()
 }
 
 func parseFlags(args []string) (*options, error) {

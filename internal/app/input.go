@@ -12,7 +12,6 @@ import (
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
-	"github.com/respawn/respawn/internal/outfile"
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/scene/model"
@@ -24,15 +23,28 @@ type pointer struct {
 	dragged float64 // since it was pressed
 }
 
+type keyEvent struct {
+	key       glfw.Key // named after its place on a US keyboard
+	repeating bool     // it is held down
+}
+
+// command returns the character that a key stands for. That is the one typed, so that the keys are
+// where the help says. A layout of another script has no Latin letters, so there it is the US one.
+func (e keyEvent) command(typed rune) rune {
+	if typed > unicode.MaxASCII && !unicode.Is(unicode.Latin, typed) && e.key >= glfw.KeySpace && e.key <= glfw.KeyGraveAccent {
+		typed = rune(e.key) // GLFW numbers these keys as ASCII does
+	}
+	return unicode.ToLower(unicode.ToUpper(typed)) // both ways, for Turkish ı and İ
+}
+
 func (s *session) listen() {
 	w := s.screen.window
 	w.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
-		if s.repeating = action == glfw.Repeat; action == glfw.Press {
+		if s.lastKey = (keyEvent{key, action == glfw.Repeat}); action == glfw.Press {
 			s.press(key)
 		}
 	})
-	// By character, so that the keys are where the help says on any layout.
-	w.SetCharCallback(func(_ *glfw.Window, char rune) { s.typed(unicode.ToLower(char)) })
+	w.SetCharCallback(func(_ *glfw.Window, char rune) { s.typed(s.lastKey.command(char)) })
 	w.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) { s.move(x, y) })
 	w.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
 		if action == glfw.Release && s.pressed && s.dragged < 4 && button == glfw.MouseButtonLeft {
@@ -72,7 +84,7 @@ func (s *session) press(key glfw.Key) {
 }
 
 func (s *session) typed(char rune) {
-	if s.repeating && char != '.' {
+	if s.lastKey.repeating && char != '.' {
 		return
 	}
 	s.changed = true
@@ -118,10 +130,15 @@ func (s *session) choose(scene string) {
 }
 
 func (s *session) scaleRate(factor float64) {
-	rate := max(s.stage.Scene.Rate(0)*factor, 0.5)
+	const slowest = 0.5 // that halving reaches, and that doubling starts from after 0
+	current := s.stage.Scene.Rate(0)
+	rate := max(current*factor, min(current, slowest))
+	if current == 0 && factor > 1 {
+		rate = slowest
+	}
 	changed, err := s.stage.Scene.With(scenefile.Overrides{Rate: &rate})
 	if err != nil {
-		s.say(err.Error(), true)
+		s.showMessage(err.Error(), true)
 		return
 	}
 	s.stage.SetRates(changed)
@@ -171,12 +188,13 @@ func (s *session) saveScreenshot() {
 		if _, err := os.Lstat(name); err == nil {
 			continue
 		}
-		if err := outfile.Write(name, s.writeScreenshot); err != nil {
-			s.say(err.Error(), true)
-		} else {
-			s.say("saved "+name, false)
-		}
-		s.recorder.Skip()
+		s.recorder.Exclude(func() {
+			if err := s.files.Write(name, s.writeScreenshot); err != nil {
+				s.report(err)
+			} else {
+				s.showMessage("saved "+name, false)
+			}
+		})
 		return
 	}
 }

@@ -3,8 +3,8 @@ package app
 import (
 	"encoding/json"
 	"fmt"
-	"time"
 
+	"github.com/respawn/respawn/internal/clock"
 	"github.com/respawn/respawn/internal/measure"
 	"github.com/respawn/respawn/scene/model"
 )
@@ -21,14 +21,14 @@ type inspection struct {
 }
 
 func (p *program) inspectModel() (err error) {
-	start := time.Now()
+	start := clock.Now()
 	m, builtin := model.Shape(p.inspect)
 	if !builtin {
 		if m, err = model.ReadFile(p.inspect); err != nil {
 			return err
 		}
 	}
-	took := time.Since(start)
+	took := clock.Now() - start
 	p.warn(m.Warnings)
 	b := m.Bounds()
 	found := inspection{

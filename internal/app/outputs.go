@@ -3,34 +3,74 @@ package app
 import (
 	"errors"
 	"io"
-	"path/filepath"
 	"slices"
 
 	"github.com/respawn/respawn/internal/outfile"
 	"github.com/respawn/respawn/internal/scenefile"
+	"github.com/respawn/respawn/internal/stage"
 )
 
-// checkOutputs finds out before the run that a file cannot be written, or would replace an input or
-// another output.
-func (p *program) checkOutputs(s *scenefile.Scene) error {
-	taken := []string{s.Name}
-	for _, pool := range s.Pools {
-		taken = append(taken, pool.Model.Name)
-	}
-	taken = slices.DeleteFunc(taken, func(name string) bool { return filepath.Ext(name) == "" }) // built in
-	for _, path := range []string{p.screenshot, p.animation, p.dump, p.csv, p.report, p.bench, p.cpuProfile, p.memProfile} {
-		if path == "" {
-			continue
+// An outputFlag is a flag that names a file to write.
+type outputFlag struct {
+	name, path string
+	lines      bool // it is lines of text, which other lines may follow
+}
+
+// outputFlags returns those that were given.
+func (o *options) outputFlags() []outputFlag {
+	return slices.DeleteFunc([]outputFlag{
+		{"screenshot", o.screenshot, false}, {"animation", o.animation, false}, {"report", o.report, false},
+		{"cpuprofile", o.cpuProfile, false}, {"memprofile", o.memProfile, false},
+		{"dump", o.dump, true}, {"csv", o.csv, true}, {"bench", o.bench, true},
+	}, func(f outputFlag) bool { return f.path == "" })
+}
+
+// checkOutputs finds out before the run that a file cannot be written, or would spoil another output.
+func (p *program) checkOutputs() error {
+	flags := p.outputFlags()
+	for k, f := range flags {
+		stream := p.files.Stream(f.path)
+		for _, other := range flags[:k] {
+			clash := outfile.Same(f.path, other.path)
+			if otherStream := p.files.Stream(other.path); stream != nil || otherStream != nil {
+				clash = stream == otherStream && (!f.lines || !other.lines)
+			}
+			if clash {
+				return usagef("%s is named twice, by -%s and -%s; choose another output file", f.path, other.name, f.name)
+			}
 		}
-		if slices.ContainsFunc(taken, func(other string) bool { return outfile.Replaces(path, other) }) {
-			return usagef("%s is named twice, and writing it would replace the other; choose another output file", path)
-		}
-		if err := outfile.Check(path); err != nil {
+		if err := p.files.Check(f.path); err != nil {
 			return err
 		}
-		taken = append(taken, path)
 	}
 	return nil
+}
+
+// readInputs loads a scene's models, and refuses an output that would replace any file that was read.
+func (p *program) readInputs(s *scenefile.Scene, models *stage.Models) error {
+	inputs, err := models.Files(s)
+	if err != nil {
+		return err
+	}
+	if s.File != "" {
+		inputs = append(inputs, s.File)
+	}
+	slices.Sort(inputs)
+	inputs = slices.Compact(inputs)
+	for _, f := range p.outputFlags() {
+		if f.path != outfile.Stdout && slices.ContainsFunc(inputs, func(input string) bool { return outfile.Same(f.path, input) }) {
+			return usagef("%s is named twice: the scene is read from it, and -%s would replace it; choose another output file", f.path, f.name)
+		}
+	}
+	return nil
+}
+
+// summaryOutput returns stdout, unless a file goes there that a summary would damage.
+func (p *program) summaryOutput() io.Writer {
+	if slices.ContainsFunc(p.outputFlags(), func(f outputFlag) bool { return !f.lines && p.files.Stream(f.path) == p.files.Stdout }) {
+		return p.stderr
+	}
+	return p.stdout
 }
 
 type output struct {
@@ -38,11 +78,14 @@ type output struct {
 	fill func(io.Writer) error
 }
 
-// writeAll writes every file that was asked for, even if another fails.
-func writeAll(outputs ...output) (err error) {
-	for _, o := range outputs {
-		if o.path != "" {
-			err = errors.Join(err, outfile.Write(o.path, o.fill))
+// writeAll writes every file that was asked for, even if another fails. Those for stdout or stderr
+// come last, since a closed pipe there ends the program.
+func (p *program) writeAll(outputs ...output) (err error) {
+	for _, streams := range []bool{false, true} {
+		for _, o := range outputs {
+			if o.path != "" && (p.files.Stream(o.path) != nil) == streams {
+				err = errors.Join(err, p.files.Write(o.path, o.fill))
+			}
 		}
 	}
 	return err

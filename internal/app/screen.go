@@ -44,38 +44,44 @@ func (s *screen) show(st *stage.Stage) error {
 }
 
 // prepare draws frames that are not timed, which build the shaders and upload the models.
-func (s *screen) prepare(frames int) (err error) {
-	for ; frames > 0 && err == nil; frames-- {
-		err = s.draw(1)
-		gl.Finish()
-		s.window.SwapBuffers()
+func (s *screen) prepare(frames int, capture bool) error {
+	for range frames {
+		if err := s.draw(1, capture); err != nil {
+			return err
+		}
+		s.swap(true)
 	}
-	return err
+	return s.window.Err()
 }
 
-func (s *screen) draw(blend float32) error {
-	if s.window.Hidden() {
-		return nil
-	}
-	if err := s.view.Draw(blend); err != nil {
+// draw draws a frame. With capture, the view can read it back until it is presented.
+func (s *screen) draw(blend float32, capture bool) error {
+	if err := s.view.Draw(blend, capture); err != nil {
 		return err
 	}
 	s.state.Instanced, s.state.DrawCalls = s.view.Instanced(), s.view.DrawCalls()
-	return s.overlay.Draw(s.window.Pixels, s.window.Scale, s.state)
+	return s.overlay.Draw(s.window.Picture, s.window.Scale, s.state)
 }
 
-// finish waits for GL, so that a measured frame includes all of its drawing, and presents it.
-func (s *screen) finish() {
-	gl.Finish()
-	s.present()
-}
-
-func (s *screen) present() {
-	if !s.window.Hidden() { // some drivers wait here until the window is seen again
-		s.window.SwapBuffers()
-	}
+// present shows the frame and handles events. With finish it waits for GL, so that a measured frame
+// includes all of its drawing.
+func (s *screen) present(finish bool) {
+	s.swap(finish)
 	glfw.PollEvents()
 }
+
+func (s *screen) swap(finish bool) {
+	if s.window.Hidden() { // some drivers wait in the swap until the window is seen again
+		return
+	}
+	if s.view.CopyToWindow(); finish {
+		gl.Finish()
+	}
+	s.window.SwapBuffers()
+}
+
+// wait sleeps until an event, or briefly, so that a signal or a finished load is noticed.
+func (s *screen) wait() { glfw.WaitEventsTimeout(0.1) }
 
 func (s *screen) close() {
 	s.view.Close()

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/go-gl/glfw/v3.3/glfw"
-
+	"github.com/respawn/respawn/internal/clock"
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/spawner"
@@ -15,13 +14,13 @@ import (
 type session struct {
 	*run
 	pointer
-	clock       spawner.Clock
+	steps       spawner.Clock
 	paused      bool
 	singleSteps int // asked for since the last frame
-	lastFrame   time.Time
+	lastFrame   time.Duration
 	changed     bool // something has happened that a paused window should show
-	repeating   bool // the last key event came from holding it down
-	messageEnd  time.Time
+	lastKey     keyEvent
+	messageEnd  time.Duration
 
 	playing, wanted setup
 	loading         bool
@@ -49,9 +48,9 @@ func newSession(r *run) *session {
 	return s
 }
 
-func (s *session) watch() error {
+func (s *session) loop() error {
 	err := s.begin()
-	for err == nil && s.ctx.Err() == nil && !s.screen.window.ShouldClose() {
+	for err == nil && !s.stopped() {
 		err = s.frame()
 	}
 	return err
@@ -61,31 +60,35 @@ func (s *session) frame() error {
 	if err := s.swapStage(); err != nil {
 		return err
 	}
-	now := time.Now()
-	elapsed := now.Sub(s.lastFrame)
+	now := clock.Now()
+	elapsed := now - s.lastFrame
 	s.lastFrame = now
-	if s.screen.state.Message != "" && !s.loading && now.After(s.messageEnd) {
-		s.say("", false)
+	if s.screen.state.Message != "" && !s.loading && now > s.messageEnd {
+		s.showMessage("", false)
 	}
 
-	resting := s.paused || s.screen.window.Hidden()
-	if resting && !s.changed {
-		glfw.WaitEventsTimeout(0.1) // wakes for Ctrl-C, and for a load that has ended
+	if s.screen.window.Hidden() || s.paused && !s.changed {
+		s.screen.wait()
 		s.recorder.Skip()
+		s.lastFrame, s.changed = clock.Now(), s.changed || s.screen.window.Hidden()
 		return nil
 	}
-	steps, blend := s.singleSteps, float32(1)
-	if !resting {
-		steps, blend = s.clock.Advance(elapsed), s.clock.Blend()
+	steps, blend, running := s.singleSteps, float32(1), !s.paused
+	if running {
+		steps, blend = s.steps.Advance(elapsed), s.steps.Blend()
 	}
 	s.changed, s.singleSteps = false, 0
 	step := s.step(steps)
-	if err := s.screen.draw(blend); err != nil {
+	if err := s.stage.Err(); err != nil {
+		s.report(err)
+	}
+	if err := s.screen.draw(blend, false); err != nil {
 		return err
 	}
-	s.screen.present()
-	if steps > 0 || !resting {
+	if s.screen.present(false); steps > 0 || running {
 		s.endFrame(step)
+	} else {
+		s.recorder.Skip()
 	}
 	return nil
 }
@@ -93,9 +96,9 @@ func (s *session) frame() error {
 // begin starts the timing of a stage, after a frame that builds its shaders.
 func (s *session) begin() error {
 	s.screen.view.Remember()
-	err := s.screen.prepare(1)
-	s.startTiming(watchedFrames)
-	s.changed, s.lastFrame = true, time.Now()
+	err := s.screen.prepare(1, false)
+	s.startTiming(liveFrames)
+	s.changed, s.lastFrame = true, clock.Now()
 	return err
 }
 
@@ -110,12 +113,20 @@ func (s *session) step(n int) (mean time.Duration) {
 	return mean
 }
 
-func (s *session) say(message string, failure bool) {
+func (s *session) showMessage(message string, failure bool) {
 	shown := 4 * time.Second
 	if failure {
 		shown = 12 * time.Second
 	}
-	s.screen.state.Message, s.screen.state.Failure, s.messageEnd, s.changed = message, failure, time.Now().Add(shown), true
+	s.screen.state.Message, s.screen.state.Failure, s.messageEnd, s.changed = message, failure, clock.Now()+shown, true
+}
+
+// report shows a failure that the session outlives, and prints it unless it is being shown already.
+func (s *session) report(err error) {
+	if s.screen.state.Message != err.Error() {
+		s.warn([]string{err.Error()})
+	}
+	s.showMessage(err.Error(), true)
 }
 
 // load builds the wanted stage off the frame loop. One is built at a time, so that an old stage is
@@ -130,25 +141,32 @@ func (s *session) load() {
 	if want.overrides.Model != s.playing.overrides.Model {
 		name = cmp.Or(want.overrides.Model, name)
 	}
-	s.say("loading "+name+" ...", false)
+	s.showMessage("loading "+name+" ...", false)
+	scene, err := loadScene(want.scene, want.overrides)
+	if err == nil {
+		err = s.checkMemory(scene, want.options) // here, since it needs the heap to itself
+	}
+	if err != nil {
+		s.loaded <- loaded{want, nil, err}
+		return
+	}
 	go func() {
-		st, err := s.build(want)
+		st, err := s.build(scene, want.options)
 		s.loaded <- loaded{want, st, err}
 	}()
 }
 
-func (s *session) build(want setup) (*stage.Stage, error) {
-	scene, err := loadScene(want.scene, want.overrides)
-	if err != nil {
+func (s *session) build(scene *scenefile.Scene, options stage.Options) (*stage.Stage, error) {
+	if err := s.readInputs(scene, s.models); err != nil {
 		return nil, err
 	}
-	st, err := stage.New(scene, want.options, s.models)
+	st, err := stage.New(scene, options, s.models)
 	if err != nil {
 		return nil, err
 	}
 	// Under way already, so that the graph compares like with like, unless that would be a wait.
-	deadline := time.Now().Add(400 * time.Millisecond)
-	for k := scene.SettleSteps(); k > 0 && scene.Game == "" && time.Now().Before(deadline); k-- {
+	deadline := clock.Now() + 400*time.Millisecond
+	for k := scene.SettleSteps(); k > 0 && scene.Game == "" && clock.Now() < deadline; k-- {
 		st.Step()
 	}
 	return st, nil
@@ -162,8 +180,7 @@ func (s *session) swapStage() error {
 	s.loading = false
 	if next.err != nil {
 		s.models.Prune()
-		s.warn([]string{next.err.Error()})
-		s.say(next.err.Error(), true)
+		s.report(next.err)
 		if s.wanted == next.setup {
 			s.wanted = s.playing
 		}
@@ -176,12 +193,12 @@ func (s *session) swapStage() error {
 
 func (s *session) replace(next loaded) error {
 	s.stage.Close()
-	s.say("", false)
+	s.showMessage("", false)
 	sameWork := s.playing
 	if sameWork.options = next.setup.options; sameWork != next.setup {
 		s.screen.overlay.ForgetModes()
 		if s.warn(next.stage.Warnings); len(next.stage.Warnings) > 0 {
-			s.say(next.stage.Warnings[0], true)
+			s.showMessage(next.stage.Warnings[0], true)
 		}
 	}
 	s.stage, s.playing, s.warmed = next.stage, next.setup, 0

@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
+	"github.com/respawn/respawn/internal/outfile"
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/internal/testgl"
 )
@@ -47,7 +48,7 @@ func startSession(t *testing.T) *session {
 	check(t, err)
 	scene, err := loadScene(o.scene, o.overrides)
 	check(t, err)
-	r, err := (&program{options: o, ctx: t.Context(), stderr: new(strings.Builder)}).newRun(scene)
+	r, err := (&program{options: o, stop: &stopper{ctx: t.Context()}, files: new(outfile.Writer), stderr: new(strings.Builder)}).newRun(scene)
 	check(t, err)
 	t.Cleanup(r.close)
 	s := newSession(r)
@@ -85,6 +86,27 @@ func TestADroppedFileSwapsTheModelAndABadOneLeavesTheSceneRunning(t *testing.T) 
 		if got := s.stage.Drawables()[0].Model().Triangles(); got != faces || s.stage.Options.Mode != stage.Mode(faces) || s.screen.state.Message != "" {
 			t.Errorf("%d triangles, %v, %q", got, s.stage.Options.Mode, s.screen.state.Message)
 		}
+	}
+}
+
+func TestASpawnThatFailsIsShown(t *testing.T) {
+	s := startSession(t)
+	s.stage.Throw(2e6, 0)
+	settle(t, s)
+	if state := s.screen.state; !state.Failure || !strings.Contains(state.Message, "of the origin") || s.stage.Err() != nil {
+		t.Errorf("%+v", state)
+	}
+}
+
+func TestADroppedFileThatAnOutputWouldReplaceIsRefused(t *testing.T) {
+	s := startSession(t)
+	s.dump = filepath.Join(t.TempDir(), "rock.obj")
+	check(t, os.WriteFile(s.dump, []byte("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), 0o666))
+	before := s.stage
+	s.drop([]string{s.dump})
+	settle(t, s)
+	if message := s.screen.state.Message; s.stage != before || !strings.Contains(message, "-dump would replace it") {
+		t.Error(message)
 	}
 }
 

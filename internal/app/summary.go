@@ -17,6 +17,7 @@ func (r *run) describe(res *measure.Result) {
 	res.N, res.Rate, res.Warmup, res.Renderer = main.Options.Size, st.Scene.Rate(0), r.warmed, "headless"
 	if r.screen != nil {
 		res.Renderer, res.Instancing, res.DrawCalls = r.screen.window.Renderer, r.screen.view.Instanced(), r.screen.view.DrawCalls()
+		res.Width, res.Height = r.screen.window.Picture.X, r.screen.window.Picture.Y
 	}
 	res.Live, res.StateHash = after.Active, st.Hash()
 	res.Spawned, res.Recycled = after.Spawned-r.before.Spawned, after.Recycled-r.before.Recycled
@@ -29,14 +30,16 @@ func (r *run) describe(res *measure.Result) {
 
 func (r *run) print(res measure.Result) error {
 	if r.json {
-		return json.NewEncoder(r.stdout).Encode(res)
+		return json.NewEncoder(r.summaryOutput()).Encode(res)
 	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s, %s, %d frames, %s\n", res.Scene, res.Mode, res.Frames, res.Renderer)
-	fmt.Fprintf(&out, "  frame    median %.3f ms, p99 %.3f ms, worst %.3f ms; %d draw calls\n", res.MsP50, res.MsP99, res.MsMax, res.DrawCalls)
-	fmt.Fprintf(&out, "  of which spawning %.3f, releasing %.3f, tasks %.3f, physics %.3f, drawing %.3f ms (means)\n",
-		res.MsSpawn, res.MsRelease, res.MsTasks, res.MsPhysics, res.MsDraw)
-	fmt.Fprintf(&out, "  memory   %.4g allocations and %.0f bytes a frame, %d collections\n", res.AllocsPerFrame, res.BytesPerFrame, res.GCCycles)
+	fmt.Fprintf(&out, "%s, %s, %d frames, %s\n", res.Scene, res.Mode, res.Frames, res.Display())
+	if res.Frames > 0 {
+		fmt.Fprintf(&out, "  frame    median %.3f ms, p99 %.3f ms, worst %.3f ms; %d draw calls\n", res.MsP50, res.MsP99, res.MsMax, res.DrawCalls)
+		fmt.Fprintf(&out, "  of which spawning %.3f, releasing %.3f, tasks %.3f, physics %.3f, drawing %.3f ms (means)\n",
+			res.MsSpawn, res.MsRelease, res.MsTasks, res.MsPhysics, res.MsDraw)
+		fmt.Fprintf(&out, "  memory   %.4g allocations and %.0f bytes a frame, %d collections\n", res.AllocsPerFrame, res.BytesPerFrame, res.GCCycles)
+	}
 	fmt.Fprintf(&out, "  objects  %d live, %d spawned, %d recycled, %d refused, %d created\n", res.Live, res.Spawned, res.Recycled, res.Refused, res.Created)
 	const listed = 8
 	for _, p := range res.Pools[:min(len(res.Pools), listed)] {
@@ -46,6 +49,6 @@ func (r *run) print(res measure.Result) error {
 		fmt.Fprintf(&out, "  pool     and %d more, which -json lists\n", more)
 	}
 	fmt.Fprintf(&out, "  state    %s\n", res.StateHash)
-	_, err := fmt.Fprint(r.stdout, out.String())
+	_, err := fmt.Fprint(r.summaryOutput(), out.String())
 	return err
 }

@@ -7,14 +7,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/respawn/respawn/internal/clock"
 	"github.com/respawn/respawn/internal/measure"
 )
 
@@ -46,45 +47,61 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Message }
 
-// Child returns a Runner that gives each job a fresh process of the program at executable, so that
-// no run inherits another's heap.
-func Child(executable string) Runner {
-	return func(ctx context.Context, job Job) (Run, error) {
-		args := slices.Concat(job.Flags, []string{"-json", "-mode=" + job.Mode, "-frames=" + strconv.Itoa(job.Frames)})
-		if !job.Trace && !job.Screenshot {
-			return execute(ctx, executable, args)
-		}
-		dir, err := os.MkdirTemp("", "respawn-")
-		if err != nil {
-			return Run{}, fmt.Errorf("cannot make a temporary folder: %w; set TMPDIR to one that can be written", err)
-		}
-		defer os.RemoveAll(dir)
+// Interrupted starts the message of a run that was stopped before it had a result.
+const Interrupted = "interrupted"
 
-		file := filepath.Join(dir, "output")
-		flag := "-csv="
+// childVariable is set in the environment of a run whose standard input is a pipe from a comparison.
+const childVariable = "RESPAWN_CHILD"
+
+// Child returns a Runner that gives each job a fresh process of the program at executable, so that
+// no run inherits another's heap. All comes back through pipes, so a killed comparison leaves no files.
+func Child(executable string) Runner {
+	return func(ctx context.Context, job Job) (run Run, err error) {
+		args := slices.Concat(job.Flags, []string{"-json", "-mode=" + job.Mode, "-frames=" + strconv.Itoa(job.Frames)})
 		if job.Screenshot {
-			flag = "-screenshot="
+			args = append(args, "-screenshot=-")
+		} else if job.Trace {
+			args = append(args, "-csv=-")
 		}
-		run, err := execute(ctx, executable, append(args, flag+file))
+		run, output, err := execute(ctx, executable, args)
 		switch {
 		case err != nil:
 		case job.Screenshot:
-			run.PNG, err = os.ReadFile(file)
-		default:
-			run.Trace, err = readTrace(file)
+			run.PNG = output
+		case job.Trace:
+			run.Trace, err = readTrace(output)
 		}
 		return run, err
 	}
 }
 
-func execute(ctx context.Context, executable string, args []string) (run Run, err error) {
+// WhenOrphaned calls end on another goroutine if this process is a run of a comparison, and that
+// has died. However it dies, the system closes its end of the pipe.
+func WhenOrphaned(end func()) {
+	if os.Getenv(childVariable) == "" {
+		return
+	}
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stdin)
+		end()
+	}()
+}
+
+// execute also returns what the run wrote to stdout besides its result.
+func execute(ctx context.Context, executable string, args []string) (run Run, output []byte, err error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, executable, args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	start := time.Now()
-	err = cmd.Run()
-	run.Took = time.Since(start)
+	cmd.Stdout, cmd.Stderr, cmd.Env = &stdout, &stderr, append(os.Environ(), childVariable+"=1")
+	start := clock.Now()
+	if _, err = cmd.StdinPipe(); err == nil {
+		err = cmd.Run()
+	}
+	run.Took = clock.Now() - start
 
+	// The result is the last line of stdout, or on stderr if stdout is a picture.
+	output = stdout.Bytes()
+	last := bytes.LastIndexByte(bytes.TrimSpace(output), '\n') + 1
+	result := output[last:]
 	var refusal string
 	var foreign []string // from the driver or Go's runtime
 	for line := range strings.Lines(stderr.String()) {
@@ -93,6 +110,8 @@ func execute(ctx context.Context, executable string, args []string) (run Run, er
 			run.Warnings = append(run.Warnings, warning)
 		} else if message, ok := strings.CutPrefix(line, "respawn: "); ok {
 			refusal = message
+		} else if strings.HasPrefix(line, `{"format":`) {
+			result, last = []byte(line), len(output)
 		} else if line != "" {
 			foreign = append(foreign, line)
 		}
@@ -101,28 +120,25 @@ func execute(ctx context.Context, executable string, args []string) (run Run, er
 	var exit *exec.ExitError
 	switch {
 	case err == nil:
-		if err := json.Unmarshal(stdout.Bytes(), &run.Result); err != nil {
-			return Run{}, fmt.Errorf("a run printed no result (%w); try the same flags without -compare", err)
+		if err := json.Unmarshal(result, &run.Result); err != nil {
+			return Run{}, nil, fmt.Errorf("a run printed no result (%w); try the same flags without -compare", err)
 		}
-		return run, nil
+		return run, output[:last], nil
 	case !errors.As(err, &exit):
-		return Run{}, fmt.Errorf("cannot start a run: %w", err)
+		return Run{}, nil, fmt.Errorf("cannot start a run: %w", err)
+	case strings.HasPrefix(refusal, Interrupted):
+		return Run{}, nil, errors.New("a run was " + refusal)
 	case refusal != "":
-		return Run{}, &Refusal{refusal, exit.ExitCode() == 2}
+		return Run{}, nil, &Refusal{refusal, exit.ExitCode() == 2}
 	case len(foreign) > 0:
 		err = fmt.Errorf("%w, %.200s", err, foreign[0])
 	}
-	return Run{}, fmt.Errorf("a run died (%w); if memory ran out, lower -n", err)
+	return Run{}, nil, fmt.Errorf("a run died (%w); if memory ran out, lower -n", err)
 }
 
 // readTrace reads what [measure.Recorder.WriteCSV] wrote.
-func readTrace(path string) (trace []measure.Frame, err error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	rows := bufio.NewScanner(f)
+func readTrace(csv []byte) (trace []measure.Frame, err error) {
+	rows := bufio.NewScanner(bytes.NewReader(csv))
 	rows.Scan() // the header
 	for rows.Scan() {
 		var number, collections int

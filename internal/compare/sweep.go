@@ -41,32 +41,33 @@ type Point struct {
 	MsSavedMax float64 `json:"ms_saved_max"`
 }
 
-type rung struct {
+// rateRuns holds the mean frames of the runs at one rate.
+type rateRuns struct {
 	rate                    float64
 	pooled, unpooled, saved []float64
 }
 
-// sweep climbs the rates as often as time allows, and at least once.
+// sweep goes up the rates as often as time allows, and at least once.
 func (s *schedule) sweep() (*Sweep, error) {
 	// The last replaces nearly all of the fountain's 10,000 objects in every frame.
-	ladder := []rung{{rate: 8e3}, {rate: 32e3}, {rate: 64e3}, {rate: 128e3}, {rate: 256e3}, {rate: 512e3}}
+	rates := []rateRuns{{rate: 8e3}, {rate: 32e3}, {rate: 64e3}, {rate: 128e3}, {rate: 256e3}, {rate: 512e3}}
 	deadline := s.spent + min(max(totalBudget-s.spent, minSweepTime), maxSweepTime)
 	passes := min(cmp.Or(s.Runs, sweepPasses), sweepPasses)
 	sweep := new(Sweep)
 	for pass := range passes {
 		start := s.spent
-		below := 0.0 // the saving on the rung before
-		for k := range ladder {
+		below := 0.0 // the saving at the rate before
+		for k := range rates {
 			// Late, as with a model that is slow to load. The saving is nearly linear, so the ends will do.
-			if pass == 0 && s.spent > deadline && k < len(ladder)-1 {
+			if pass == 0 && s.spent > deadline && k < len(rates)-1 {
 				continue
 			}
-			if err := s.climb(sweep, &ladder[k], pass, pass*len(ladder)+k, passes*len(ladder)); err != nil {
+			if err := s.runBoth(sweep, &rates[k], pass, pass*len(rates)+k, passes*len(rates)); err != nil {
 				return nil, err
 			}
-			saved := median(ladder[k].saved)
+			saved := median(rates[k].saved)
 			if saved > 2*BreakEvenMs && below > BreakEvenMs/2 {
-				break // well past it, and the rung before shows that this is no stray slow run
+				break // well past it, and the rate before shows that this is no stray slow run
 			}
 			below = saved
 		}
@@ -74,7 +75,7 @@ func (s *schedule) sweep() (*Sweep, error) {
 			break
 		}
 	}
-	for _, r := range ladder {
+	for _, r := range rates {
 		if len(r.saved) > 0 {
 			sweep.Points = append(sweep.Points, Point{
 				r.rate, len(r.saved), median(r.pooled), median(r.unpooled), median(r.saved), slices.Min(r.saved), slices.Max(r.saved),
@@ -85,8 +86,8 @@ func (s *schedule) sweep() (*Sweep, error) {
 	return sweep, nil
 }
 
-// climb adds a run of each mode to a rung. They take turns to go first.
-func (s *schedule) climb(sweep *Sweep, r *rung, pass, done, total int) error {
+// runBoth adds a run of each mode at one rate. They take turns to go first.
+func (s *schedule) runBoth(sweep *Sweep, r *rateRuns, pass, done, total int) error {
 	flags := slices.Concat(s.SweepFlags, []string{"-headless", "-scene=fountain", "-rate=" + strconv.Itoa(int(r.rate))})
 	var ms [2]float64
 	for turn := range ms {

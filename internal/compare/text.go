@@ -27,7 +27,7 @@ func (c *Comparison) Title() string {
 // WriteText writes the table, the verdict and the notes.
 func (c *Comparison) WriteText(w io.Writer) error {
 	var out strings.Builder
-	wrap(&out, "", fmt.Sprintf("%s; %d runs of %s frames; %s", c.Title(), c.Runs, Number(c.Baseline.Frames), plain(c.Baseline.Renderer)))
+	wrap(&out, "", fmt.Sprintf("%s; %d runs of %s frames; %s", c.Title(), c.Runs, Number(c.Baseline.Frames), plain(c.Baseline.Display())))
 	out.WriteByte('\n')
 
 	c.writeRow(&out, "", func(m *Mode) [3]string { return [3]string{m.Label} })

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -10,9 +11,9 @@ import (
 	"time"
 
 	"github.com/respawn/respawn/internal/allocs"
+	"github.com/respawn/respawn/internal/clock"
+	"github.com/respawn/respawn/spawner"
 )
-
-const budget = time.Second / 60
 
 // Frame is one timed frame.
 type Frame struct {
@@ -26,7 +27,7 @@ type Recorder struct {
 	heap   Heap
 	recent []Frame // a ring, so that a window left open for days needs no more memory
 	frames int
-	last   time.Time
+	last   time.Duration
 
 	first, latest HeapCounts
 	before, after runtime.MemStats
@@ -42,14 +43,14 @@ func Start(watch *Stopwatch, keep int) *Recorder {
 	r.first = r.heap.Read()
 	r.latest = r.first
 	watch.reset()
-	r.last = time.Now()
+	r.last = clock.Now()
 	return r
 }
 
 // EndFrame ends one frame and begins the next. It also returns the allocations counted meanwhile.
 func (r *Recorder) EndFrame() (f Frame, allocated int) {
-	counts, now := r.heap.Read(), time.Now()
-	f = Frame{now.Sub(r.last), int(counts.Collections - r.latest.Collections)}
+	counts, now := r.heap.Read(), clock.Now()
+	f = Frame{now - r.last, int(counts.Collections - r.latest.Collections)}
 	allocated = int(counts.Allocs - r.latest.Allocs)
 	r.recent[r.frames%len(r.recent)] = f
 	r.frames, r.last, r.latest = r.frames+1, now, counts
@@ -58,8 +59,33 @@ func (r *Recorder) EndFrame() (f Frame, allocated int) {
 
 // Skip leaves the time since the last frame out of the next one.
 func (r *Recorder) Skip() {
-	r.last = time.Now()
-	r.watch.since = time.Since(r.watch.epoch)
+	r.last = clock.Now()
+	r.watch.since = r.last
+}
+
+// Exclude does work in the middle of a frame, and leaves its time, allocations and collections out
+// of the figures. It stops the world twice.
+func (r *Recorder) Exclude(work func()) {
+	start := clock.Now()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	from := r.heap.Read()
+	work()
+	runtime.ReadMemStats(&after)
+	to := r.heap.Read()
+
+	r.before.Mallocs += after.Mallocs - before.Mallocs
+	r.before.TotalAlloc += after.TotalAlloc - before.TotalAlloc
+	r.before.NumGC += after.NumGC - before.NumGC
+	r.before.PauseTotalNs += after.PauseTotalNs - before.PauseTotalNs
+	for _, counts := range [...]*HeapCounts{&r.first, &r.latest} {
+		counts.Allocs += to.Allocs - from.Allocs
+		counts.Collections += to.Collections - from.Collections
+		counts.MarkSeconds += to.MarkSeconds - from.MarkSeconds
+	}
+	took := clock.Now() - start
+	r.last += took
+	r.watch.since += took
 }
 
 // Stop ends the timing and returns a Result with the times and the memory figures filled in.
@@ -70,8 +96,9 @@ func (r *Recorder) Stop() Result {
 		Format: 1, Frames: r.frames, HeapBytes: r.before.HeapAlloc, PeakRSSBytes: peakRSS(),
 		GCCycles:  int(r.after.NumGC - r.before.NumGC),
 		GCPauseMs: Ms(time.Duration(r.after.PauseTotalNs - r.before.PauseTotalNs)),
-		GCCPUMs:   1000 * (r.latest.CollectorSeconds - r.first.CollectorSeconds),
 	}
+	// The runtime would count a pause once for each core.
+	res.GCCPUMs = 1000*(r.latest.MarkSeconds-r.first.MarkSeconds) + res.GCPauseMs
 	if r.frames == 0 {
 		return res
 	}
@@ -85,7 +112,7 @@ func (r *Recorder) Stop() Result {
 	var ms []float64
 	for _, f := range r.kept() {
 		ms = append(ms, Ms(f.Time))
-		if f.Time > budget {
+		if f.Time > spawner.Step {
 			res.OverBudget++
 		}
 	}
@@ -108,6 +135,9 @@ func (r *Recorder) kept() []Frame {
 
 // WriteCSV writes a header and a row for each frame: frame, ms, collections.
 func (r *Recorder) WriteCSV(w io.Writer) error {
+	if r.frames == 0 {
+		return errors.New("no frame was timed")
+	}
 	out := bufio.NewWriter(w)
 	fmt.Fprintln(out, "frame,ms,collections")
 	kept := r.kept()

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"runtime"
+	"runtime/metrics"
 	"strings"
 	"testing"
 	"time"
@@ -43,4 +44,44 @@ func TestAllocationsAndCollectionsAreCounted(t *testing.T) {
 	if got := r.Stop(); int(got.AllocsPerFrame/10) != 100 || got.BytesPerFrame < 1000*float64(len(kept)) || got.GCCycles != 1 {
 		t.Errorf("%+v", got)
 	}
+}
+
+func TestExcludedWorkIsInNoFigure(t *testing.T) {
+	const pause = 300 * time.Millisecond
+	r := Start(new(Stopwatch), 1)
+	time.Sleep(2 * time.Millisecond)
+	r.Exclude(func() {
+		kept = make([]byte, 1<<20)
+		runtime.GC()
+		time.Sleep(pause)
+	})
+	f, _ := r.EndFrame()
+	if got := r.Stop(); f.Time < time.Millisecond || f.Time >= pause || got.MsDraw >= Ms(pause) || f.Collections+got.GCCycles != 0 || got.GCCPUMs > 1e-6 || got.BytesPerFrame > 1e5 {
+		t.Errorf("%+v, %+v", f, got)
+	}
+}
+
+func TestTheCollectorsTimeLeavesOutIdleCores(t *testing.T) {
+	// With this many, most cores are idle while the test waits for a collection.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
+	live := make([]*int, 1<<20)
+	for i := range live {
+		live[i] = new(int)
+	}
+	r := Start(new(Stopwatch), 1)
+	read := func() (total, idle float64) {
+		s := []metrics.Sample{{Name: "/cpu/classes/gc/total:cpu-seconds"}, {Name: "/cpu/classes/gc/mark/idle:cpu-seconds"}}
+		metrics.Read(s)
+		return 1000 * s[0].Value.Float64(), 1000 * s[1].Value.Float64()
+	}
+	totalBefore, idleBefore := read()
+	for range 10 {
+		runtime.GC()
+	}
+	r.EndFrame()
+	total, idle := read()
+	if got, most := r.Stop().GCCPUMs, total-totalBefore-(idle-idleBefore); got <= 0 || got > most+0.01 {
+		t.Errorf("%v ms, of %v without idle marking", got, most)
+	}
+	runtime.KeepAlive(live)
 }

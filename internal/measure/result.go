@@ -1,5 +1,7 @@
 package measure
 
+import "fmt"
+
 // Result is the outcome of one run. Times are in milliseconds. Counts cover the timed frames and
 // are summed over the pools, except Live.
 type Result struct {
@@ -13,6 +15,8 @@ type Result struct {
 	Warmup     int     `json:"warmup"`
 	Renderer   string  `json:"renderer"` // GL's name for it, or "headless"
 	Instancing bool    `json:"instancing"`
+	Width      int     `json:"width"` // of the framebuffer that was drawn; 0 if headless
+	Height     int     `json:"height"`
 
 	MsP50      float64 `json:"ms_p50"`
 	MsP99      float64 `json:"ms_p99"`
@@ -32,7 +36,7 @@ type Result struct {
 	BytesPerFrame  float64 `json:"bytes_per_frame"`
 	GCCycles       int     `json:"gc_cycles"`
 	GCPauseMs      float64 `json:"gc_pause_ms"`
-	GCCPUMs        float64 `json:"gc_cpu_ms"`
+	GCCPUMs        float64 `json:"gc_cpu_ms"`      // without marking on idle cores
 	HeapBytes      uint64  `json:"heap_bytes"`     // live, when the timing starts
 	PeakRSSBytes   uint64  `json:"peak_rss_bytes"` // 0 where the system does not tell
 	StartupMs      float64 `json:"startup_ms"`     // until the window and the pools are ready
@@ -46,6 +50,14 @@ type Result struct {
 	StateHash string `json:"state_hash"`
 
 	Pools []PoolResult `json:"pools"`
+}
+
+// Display names the renderer and the size that it drew.
+func (r *Result) Display() string {
+	if r.Width == 0 {
+		return r.Renderer
+	}
+	return fmt.Sprintf("%dx%d on %s", r.Width, r.Height, r.Renderer)
 }
 
 // PoolResult is one pool at the end of a run.

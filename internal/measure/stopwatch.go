@@ -1,7 +1,11 @@
 // Package measure times frames and counts what they allocate, without allocating.
 package measure
 
-import "time"
+import (
+	"time"
+
+	"github.com/respawn/respawn/internal/clock"
+)
 
 // Phase is a part of a frame.
 type Phase uint8
@@ -20,7 +24,6 @@ const (
 type Stopwatch struct {
 	spent [phases]time.Duration
 	phase Phase
-	epoch time.Time
 	since time.Duration
 }
 
@@ -33,9 +36,9 @@ func (w *Stopwatch) Enter(phase Phase) {
 }
 
 func (w *Stopwatch) charge() {
-	now := time.Since(w.epoch)
+	now := clock.Now()
 	w.spent[w.phase] += now - w.since
 	w.since = now
 }
 
-func (w *Stopwatch) reset() { *w = Stopwatch{epoch: time.Now()} }
+func (w *Stopwatch) reset() { *w = Stopwatch{since: clock.Now()} }

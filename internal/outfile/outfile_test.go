@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/respawn/respawn/internal/outfile"
@@ -20,7 +21,8 @@ func writing(text string, then error) func(io.Writer) error {
 
 func TestAFileIsReplacedWholeOrLeftAsItWas(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if err := errors.Join(os.WriteFile("out", []byte("old"), 0o600), os.Symlink("out", "link"), outfile.Check("link"), outfile.Check("new")); err != nil {
+	var w outfile.Writer
+	if err := errors.Join(os.WriteFile("out", []byte("old"), 0o600), os.Symlink("out", "link"), w.Check("link"), w.Check("new")); err != nil {
 		t.Fatal(err)
 	}
 	holds := func(want string) {
@@ -31,15 +33,37 @@ func TestAFileIsReplacedWholeOrLeftAsItWas(t *testing.T) {
 			t.Errorf("%q with mode %v among %v, want %q", got, info.Mode(), files, want)
 		}
 	}
-	if err := outfile.Write("out", writing("half", io.ErrUnexpectedEOF)); !errors.Is(err, io.ErrUnexpectedEOF) {
+	if err := w.Write("out", writing("half", io.ErrUnexpectedEOF)); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Error(err)
 	}
 	holds("old")
-	if err := outfile.Write("link", writing("new", nil)); err != nil {
+	if err := w.Write("link", writing("new", nil)); err != nil {
 		t.Error(err)
 	}
 	holds("new")
-	if !outfile.Replaces("link", "out") || outfile.Replaces(os.DevNull, os.DevNull) || outfile.Write(os.DevNull, writing("x", nil)) != nil {
+	if !outfile.Same("link", "out") || outfile.Same(os.DevNull, os.DevNull) || w.Write(os.DevNull, writing("x", nil)) != nil {
 		t.Error("a link is its target, and a device is written in place")
+	}
+}
+
+func TestLinksLeadWhereTheSystemSays(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.MkdirAll("a/b", 0o777), os.Symlink("a/b", "deep"), os.Symlink("../new", "a/b/dangling"), os.Symlink("loop", "loop")); err != nil {
+		t.Fatal(err)
+	}
+	for _, spelling := range []string{"deep/../new", "deep/dangling", "./a//new"} {
+		if !outfile.Same(spelling, "a/new") || outfile.Same(spelling, "new") {
+			t.Errorf("%s is a/new", spelling)
+		}
+	}
+	var w outfile.Writer
+	err := w.Write("deep/dangling", writing("text", nil))
+	if got, _ := os.ReadFile("a/new"); err != nil || string(got) != "text" {
+		t.Errorf("%q, %v", got, err)
+	}
+	for _, path := range []string{"loop", "absent/", "a/new/", "a/new/x", "deep", strings.Repeat("x", 300)} {
+		if w.Check(path) == nil {
+			t.Errorf("%.20s cannot be written", path)
+		}
 	}
 }

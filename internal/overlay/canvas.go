@@ -17,20 +17,20 @@ layout(location = 1) in vec2 Glyph; // its corner in the atlas; negative for a p
 layout(location = 2) in vec4 Color;
 uniform vec2 Screen;
 out vec2 Texel;
-flat out vec4 Ink;
+flat out vec4 Tint;
 void main() {
     vec2 corner = vec2(gl_VertexID >> 1, gl_VertexID & 1) * Box.zw;
     Texel = Glyph.x < 0.0 ? vec2(0.5) : Glyph + corner;
-    Ink = Color;
+    Tint = Color;
     gl_Position = vec4(((Box.xy + corner) / Screen * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
 }`
 
 const fragmentShader = `#version 330 core
 uniform sampler2D Atlas;
 in vec2 Texel;
-flat in vec4 Ink;
+flat in vec4 Tint;
 out vec4 FragColor;
-void main() { FragColor = vec4(Ink.rgb, Ink.a * texelFetch(Atlas, ivec2(Texel), 0).r); }`
+void main() { FragColor = vec4(Tint.rgb, Tint.a * texelFetch(Atlas, ivec2(Texel), 0).r); }`
 
 type quad struct {
 	box   [4]int16
@@ -69,24 +69,24 @@ func (c *canvas) init(gs *gls.GLS) error {
 	return c.font.init(gs)
 }
 
-func (c *canvas) box(x, y, width, height int, ink color.NRGBA) {
-	c.quads = append(c.quads, quad{[4]int16{int16(x), int16(y), int16(width), int16(height)}, [2]int16{-1, -1}, ink})
+func (c *canvas) box(x, y, width, height int, tint color.NRGBA) {
+	c.quads = append(c.quads, quad{[4]int16{int16(x), int16(y), int16(width), int16(height)}, [2]int16{-1, -1}, tint})
 }
 
 // behind puts a box under all that has been drawn since the canvas held so many quads.
-func (c *canvas) behind(quads, x, y, width, height int, ink color.NRGBA) {
-	c.box(x, y, width, height, ink)
+func (c *canvas) behind(quads, x, y, width, height int, tint color.NRGBA) {
+	c.box(x, y, width, height, tint)
 	last := len(c.quads) - 1
 	c.quads = slices.Insert(c.quads[:last], quads, c.quads[last])
 }
 
 // text draws one line and returns where it ends.
-func (c *canvas) text(x, y int, line []byte, ink color.NRGBA) int {
+func (c *canvas) text(x, y int, line []byte, tint color.NRGBA) int {
 	cell := c.font.cell
 	for len(line) > 0 {
 		r, n := utf8.DecodeRune(line)
 		if line = line[n:]; r > ' ' {
-			c.quads = append(c.quads, quad{[4]int16{int16(x), int16(y), int16(cell.X), int16(cell.Y)}, c.font.glyph(r), ink})
+			c.quads = append(c.quads, quad{[4]int16{int16(x), int16(y), int16(cell.X), int16(cell.Y)}, c.font.glyph(r), tint})
 		}
 		x += cell.X
 	}

@@ -1,15 +1,17 @@
 package overlay
 
 import (
+	"slices"
 	"time"
 
 	"github.com/respawn/respawn/internal/stage"
+	"github.com/respawn/respawn/spawner"
 )
 
 const (
 	graphFrames  = 200
 	recentFrames = 30
-	budgetMs     = 1000.0 / 60
+	budgetMs     = 1000.0 / spawner.StepsPerSecond
 )
 
 // Sample is one frame.
@@ -67,18 +69,22 @@ func (h *history) recent() means {
 
 // drawGraphs gives the step a graph of its own, since vsync or a slow rasteriser flattens the frame's.
 func (o *Overlay) drawGraphs(x, y, width int, recent means) int {
-	end := o.say("frame ").put(x, y, rgb(dim))
-	end = o.say("").ms(recent.frameMs).add(" ms").put(end, y, rgb(bright))
-	o.say("   collection").put(end, y, faded(rgb(alarm), 200))
+	end := o.start("frame ").print(x, y, rgb(dim))
+	end = o.start("").ms(recent.frameMs).add(" ms").print(end, y, rgb(bright))
+	if slices.ContainsFunc(o.samples[:], func(s Sample) bool { return s.Collections > 0 }) {
+		cell := o.font.cell // the key to the bars, while there are any
+		o.box(end+3*cell.X, y+2, 2, cell.Y-4, rgb(warning))
+		o.start("    = garbage collection").print(end, y, rgb(dim))
+	}
 	y = o.graph(x, y, width, func(s *Sample) float32 { return ms(s.Frame) })
 
-	end = o.say("step").put(x, y, rgb(dim))
+	end = o.start("step").print(x, y, rgb(dim))
 	for mode, mean := range o.stepMs {
 		if mean > 0 {
-			end = o.say(" ").add(stage.Mode(mode).String()).add(" ").ms(mean).put(end, y, modeColor(stage.Mode(mode)))
+			end = o.start(" ").add(stage.Mode(mode).String()).add(" ").ms(mean).print(end, y, modeColor(stage.Mode(mode)))
 		}
 	}
-	o.say(" ms").put(end, y, rgb(dim))
+	o.start(" ms").print(end, y, rgb(dim))
 	return o.graph(x, y, width, func(s *Sample) float32 { return ms(s.Step) })
 }
 
@@ -108,12 +114,12 @@ func (o *Overlay) graph(x, y, width int, value func(*Sample) float32) int {
 		bar := int(min(value(s)/top, 1)*float32(height) + 0.99)
 		o.box(left, y+height-bar, right-left, bar, faded(modeColor(s.Mode), 220))
 		if s.Collections > 0 {
-			o.box(left, y, max(right-left, 1), height, rgb(alarm))
+			o.box(left, y, max(right-left, 1), height, rgb(warning))
 		}
 	}
 	if top > budgetMs {
 		o.box(x, y+height-int(budgetMs/top*float32(height)), width, 1, faded(rgb(bright), 110))
 	}
-	o.say("").ms(top).putRight(x+width, y-o.font.cell.Y, rgb(freeInk+0x202020))
+	o.start("").ms(top).printRight(x+width, y-o.font.cell.Y, rgb(freeSlot+0x202020))
 	return y + height + o.pad/2
 }

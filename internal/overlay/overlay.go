@@ -23,11 +23,11 @@ func rgb(hex uint32) color.NRGBA {
 func faded(c color.NRGBA, alpha uint8) color.NRGBA { return color.NRGBA{c.R, c.G, c.B, alpha} }
 
 const (
-	bright  = 0xeef1f6
-	dim     = 0x98a2b3
-	alarm   = 0xff5d6c
-	shade   = 0x0b0d13
-	freeInk = 0x4a5263
+	bright   = 0xeef1f6
+	dim      = 0x98a2b3
+	warning  = 0xff5d6c
+	backdrop = 0x0b0d13
+	freeSlot = 0x4a5263
 )
 
 func modeColor(m stage.Mode) color.NRGBA {
@@ -36,7 +36,7 @@ func modeColor(m stage.Mode) color.NRGBA {
 
 // Overlay is drawn once a frame.
 type Overlay struct {
-	Panel, Help bool // whether each is shown
+	Panel, Help bool // whether each is shown; the score and refusals go with the panel
 
 	canvas
 	history
@@ -73,32 +73,32 @@ func (o *Overlay) Draw(screen image.Point, scale float32, s State) error {
 	}
 	o.screen, o.pad = screen, o.font.cell.Y/2
 
-	floor := screen.Y - o.pad
+	bottom := screen.Y - o.pad
 	if o.Help {
 		o.drawHelp()
 	}
 	if s.Message != "" {
-		ink := rgb(bright)
+		tint := rgb(bright)
 		if s.Failure {
-			ink = rgb(alarm)
+			tint = rgb(warning)
 		}
-		floor = o.banner(floor, o.say(s.Message).line, ink)
-	}
-	if o.line = s.Stage.AppendScore(o.line[:0]); len(o.line) > 0 {
-		floor = o.banner(floor, o.line, rgb(bright))
-	}
-	if name := o.refused.latest(s.Stage); name != "" {
-		o.banner(floor, o.say("pool ").add(name).add(" is empty and refuses to spawn").line, rgb(alarm))
+		bottom = o.banner(bottom, o.start(s.Message).line, tint)
 	}
 	if o.Panel {
+		if o.line = s.Stage.AppendScore(o.line[:0]); len(o.line) > 0 {
+			bottom = o.banner(bottom, o.line, rgb(bright))
+		}
+		if name := o.refused.latest(s.Stage); name != "" {
+			o.banner(bottom, o.start("pool ").add(name).add(" is empty and refuses to spawn").line, rgb(warning))
+		}
 		o.drawPanel(s)
 	}
 	o.flush(screen)
 	return nil
 }
 
-// say starts a line, which add, count and ms extend and put draws.
-func (o *Overlay) say(text string) *Overlay {
+// start begins a line, which add, count and ms extend and print draws.
+func (o *Overlay) start(text string) *Overlay {
 	o.line = o.line[:0]
 	return o.add(text)
 }
@@ -129,10 +129,10 @@ func (o *Overlay) ms(v float32) *Overlay {
 	return o
 }
 
-func (o *Overlay) put(x, y int, ink color.NRGBA) int { return o.text(x, y, o.line, ink) }
+func (o *Overlay) print(x, y int, tint color.NRGBA) int { return o.text(x, y, o.line, tint) }
 
-func (o *Overlay) putRight(right, y int, ink color.NRGBA) {
-	o.put(right-utf8.RuneCount(o.line)*o.font.cell.X, y, ink)
+func (o *Overlay) printRight(right, y int, tint color.NRGBA) {
+	o.print(right-utf8.RuneCount(o.line)*o.font.cell.X, y, tint)
 }
 
 // clip cuts the line to so many characters.
@@ -150,18 +150,18 @@ func prefix(text []byte, n int) (end int) {
 	return end
 }
 
-// banner centres text above floor, wrapped to the window, and returns its top.
-func (o *Overlay) banner(floor int, text []byte, ink color.NRGBA) int {
+// banner centres text above bottom, wrapped to the window, and returns its top.
+func (o *Overlay) banner(bottom int, text []byte, tint color.NRGBA) int {
 	cell, mark := o.font.cell, len(o.quads)
 	width := max(1, min(utf8.RuneCount(text), (o.screen.X-4*o.pad)/cell.X))
 	rows := min((utf8.RuneCount(text)+width-1)/width, 6)
-	x, top := (o.screen.X-width*cell.X)/2, floor-rows*cell.Y-o.pad
+	x, top := (o.screen.X-width*cell.X)/2, bottom-rows*cell.Y-o.pad
 	for row := range rows {
 		end := prefix(text, width)
-		o.text(x, top+o.pad/2+row*cell.Y, text[:end], ink)
+		o.text(x, top+o.pad/2+row*cell.Y, text[:end], tint)
 		text = text[end:]
 	}
-	o.behind(mark, x-o.pad, top, width*cell.X+2*o.pad, floor-top, faded(rgb(shade), 215))
+	o.behind(mark, x-o.pad, top, width*cell.X+2*o.pad, bottom-top, faded(rgb(backdrop), 215))
 	return top - o.pad/2
 }
 
@@ -174,43 +174,43 @@ func (o *Overlay) drawHelp() {
 	cell, mark := o.font.cell, len(o.quads)
 	x, y := o.screen.X-17*cell.X-2*o.pad, 2*o.pad
 	for k, key := range keys {
-		o.say(key[0]).putRight(x+5*cell.X, y+k*cell.Y, rgb(bright))
-		o.say(key[1]).put(x+6*cell.X, y+k*cell.Y, rgb(dim))
+		o.start(key[0]).printRight(x+5*cell.X, y+k*cell.Y, rgb(bright))
+		o.start(key[1]).print(x+6*cell.X, y+k*cell.Y, rgb(dim))
 	}
-	o.behind(mark, x-o.pad, o.pad, 17*cell.X+2*o.pad, len(keys)*cell.Y+2*o.pad, faded(rgb(shade), 150))
+	o.behind(mark, x-o.pad, o.pad, 17*cell.X+2*o.pad, len(keys)*cell.Y+2*o.pad, faded(rgb(backdrop), 150))
 }
 
 func (o *Overlay) drawPanel(s State) {
 	cell, mark, st := o.font.cell, len(o.quads), s.Stage
 	x, y, width := 2*o.pad, 2*o.pad, columns*cell.X
 
-	end := o.say(st.Options.Mode.String()).put(x, y, modeColor(st.Options.Mode))
-	o.say("  ").add(filepath.Base(st.Scene.Name)).clip(18).add("  ")
+	end := o.start(st.Options.Mode.String()).print(x, y, modeColor(st.Options.Mode))
+	o.start("  ").add(filepath.Base(st.Scene.Name)).clip(18).add("  ")
 	switch {
 	case s.Paused:
 		o.add("paused")
 	case !s.Instanced:
 		o.add("node by node")
 	}
-	o.put(end, y, rgb(bright))
+	o.print(end, y, rgb(bright))
 	if rate := st.Scene.Rate(0); rate > 0 {
-		o.say("").count(int(rate+0.5)).add("/s").putRight(x+width, y, rgb(dim))
+		o.start("").count(int(rate+0.5)).add("/s").printRight(x+width, y, rgb(dim))
 	}
 	y += cell.Y
 
 	recent := o.recent()
-	end = o.say("allocs/frame ").put(x, y, rgb(dim))
-	ink := rgb(bright)
+	end = o.start("allocs/frame ").print(x, y, rgb(dim))
+	tint := rgb(bright)
 	if recent.allocs > 0 {
-		ink = rgb(alarm)
+		tint = rgb(warning)
 	}
-	end = o.say("").count(recent.allocs).put(end, y, ink)
-	end = o.say("   draws ").put(end, y, rgb(dim))
-	end = o.say("").count(s.DrawCalls).put(end, y, rgb(bright))
-	end = o.say("   tasks ").put(end, y, rgb(dim))
-	o.say("").count(st.Totals().Tasks).put(end, y, rgb(bright))
+	end = o.start("").count(recent.allocs).print(end, y, tint)
+	end = o.start("   draws ").print(end, y, rgb(dim))
+	end = o.start("").count(s.DrawCalls).print(end, y, rgb(bright))
+	end = o.start("   tasks ").print(end, y, rgb(dim))
+	o.start("").count(st.Totals().Tasks).print(end, y, rgb(bright))
 
 	y = o.drawGraphs(x, y+cell.Y+o.pad/2, width, recent)
 	y = o.drawPools(x, y+o.pad/2, width, st)
-	o.behind(mark, o.pad, o.pad, width+2*o.pad, y, faded(rgb(shade), 190))
+	o.behind(mark, o.pad, o.pad, width+2*o.pad, y, faded(rgb(backdrop), 190))
 }

@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"time"
 
+	"github.com/respawn/respawn/internal/clock"
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/pool"
 )
@@ -17,7 +18,7 @@ func (o *Overlay) drawPools(x, y, width int, st *stage.Stage) int {
 		right int
 	}{{"active", 14}, {"free", 21}, {"total", 28}, {"peak", 35}, {"recyc.", 42}, {"refus.", 49}, {"grown", columns}}
 	for _, column := range table {
-		o.say(column.title).putRight(x+column.right*cell.X, y, rgb(dim))
+		o.start(column.title).printRight(x+column.right*cell.X, y, rgb(dim))
 	}
 	y += cell.Y
 
@@ -28,18 +29,18 @@ func (o *Overlay) drawPools(x, y, width int, st *stage.Stage) int {
 	side := cell.X
 	for name, p := range st.Pools.All() {
 		if y+2*cell.Y+mapRows*side > o.screen.Y-5*cell.Y && left > 1 {
-			o.say("and ").count(left).add(" more pools").put(x, y, rgb(dim))
+			o.start("and ").count(left).add(" more pools").print(x, y, rgb(dim))
 			return y + cell.Y
 		}
 		left--
 		s := p.Stats()
-		o.say(name).clip(8).put(x, y, rgb(bright))
+		o.start(name).clip(8).print(x, y, rgb(bright))
 		for k, n := range [...]int{s.Active, s.Free, s.Total, s.Peak, s.Recycled, s.Refused, s.Grown} {
-			ink := rgb(bright)
+			tint := rgb(bright)
 			if k >= 5 && n > 0 {
-				ink = rgb(alarm)
+				tint = rgb(warning)
 			}
-			o.say("").count(n).putRight(x+table[k].right*cell.X, y, ink)
+			o.start("").count(n).printRight(x+table[k].right*cell.X, y, tint)
 		}
 		y = o.drawSlots(x, y+cell.Y, width/side, mapRows, side, p, s, modeColor(st.Options.Mode)) + o.pad/2
 	}
@@ -56,8 +57,8 @@ func (o *Overlay) drawSlots(x, y, across, rows, side int, p pool.Managed, s pool
 		n := min(end-first, samples)
 		var sum [4]int
 		for k := range n {
-			ink := slotColor(p.Slot(first+k*(end-first)/n), s.OldestAge, live)
-			sum = [4]int{sum[0] + int(ink.R), sum[1] + int(ink.G), sum[2] + int(ink.B), sum[3] + int(ink.A)}
+			tint := slotColor(p.Slot(first+k*(end-first)/n), s.OldestAge, live)
+			sum = [4]int{sum[0] + int(tint.R), sum[1] + int(tint.G), sum[2] + int(tint.B), sum[3] + int(tint.A)}
 		}
 		o.box(x+c%across*side, y+c/across*side, side-1, side-1, color.NRGBA{uint8(sum[0] / n), uint8(sum[1] / n), uint8(sum[2] / n), uint8(sum[3] / n)})
 	}
@@ -67,9 +68,9 @@ func (o *Overlay) drawSlots(x, y, across, rows, side int, p pool.Managed, s pool
 func slotColor(slot pool.SlotInfo, oldest time.Duration, live color.NRGBA) color.NRGBA {
 	switch {
 	case !slot.Built:
-		return faded(rgb(freeInk), 60)
+		return faded(rgb(freeSlot), 60)
 	case !slot.Live:
-		return rgb(freeInk)
+		return rgb(freeSlot)
 	case slot.Reused && slot.Age < min(justRecycled, oldest/4):
 		return rgb(0xffffff)
 	}
@@ -81,7 +82,7 @@ type refusals struct {
 	stage  *stage.Stage
 	counts []int
 	name   string
-	until  time.Time
+	until  time.Duration
 }
 
 func (r *refusals) latest(st *stage.Stage) string {
@@ -91,11 +92,11 @@ func (r *refusals) latest(st *stage.Stage) string {
 	k := 0
 	for name, p := range st.Pools.All() {
 		if refused := p.Stats().Refused; refused > r.counts[k] {
-			r.counts[k], r.name, r.until = refused, name, time.Now().Add(400*time.Millisecond)
+			r.counts[k], r.name, r.until = refused, name, clock.Now()+400*time.Millisecond
 		}
 		k++
 	}
-	if r.name != "" && time.Now().After(r.until) {
+	if r.name != "" && clock.Now() > r.until {
 		r.name = ""
 	}
 	return r.name

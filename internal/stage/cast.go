@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"errors"
 	"time"
 
 	"github.com/g3n/engine/math32"
@@ -46,6 +47,7 @@ type role struct {
 	world  *rigid.World
 	body   rigid.Body
 	watch  *measure.Stopwatch
+	failed func(error) // is told why a spawn failed, unless the pool refused it
 }
 
 // objects is a cast of nodes or of entities.
@@ -90,7 +92,10 @@ func (c *objects[T]) drawable() scene.Drawable { return c.node }
 func (c *objects[T]) spawn(at math32.Vector3, m spawner.Motion) pool.Handle {
 	c.at = at
 	h, obj, err := c.spawnWith(c.place)
-	if err != nil { // counted by the pool, and shown by the overlay
+	if err != nil {
+		if !errors.Is(err, pool.ErrExhausted) { // counted by the pool, and shown by the overlay
+			c.failed(err)
+		}
 		return pool.Handle{}
 	}
 	*c.motions.Of(h) = m
@@ -101,6 +106,7 @@ func (c *objects[T]) spawn(at math32.Vector3, m spawner.Motion) pool.Handle {
 		body := c.body
 		body.State = rigid.State{Position: at, Velocity: m.Velocity, Spin: m.Spin}
 		if *c.bodies.Of(h), err = c.world.Spawn(body); err != nil {
+			c.failed(err)
 			_ = c.Release(h)
 			return pool.Handle{}
 		}

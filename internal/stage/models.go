@@ -37,6 +37,18 @@ func (ms *Models) load(ref scenefile.Model) (*scene.Model, error) {
 	return m.Sized(ref.Size), nil
 }
 
+// Files loads a scene's models, and returns every file on the disk that they were read from.
+func (ms *Models) Files(s *scenefile.Scene) (files []string, err error) {
+	for _, p := range s.Pools {
+		m, err := ms.load(p.Model)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, m.Files()...)
+	}
+	return files, nil
+}
+
 // Prune forgets the models of stages that failed to build.
 func (ms *Models) Prune() {
 	ms.disk.Prune()

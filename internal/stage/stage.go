@@ -37,6 +37,7 @@ type Stage struct {
 	click   *spawner.Emitter
 	world   *rigid.World // nil if nothing collides
 	game    game         // nil if there is none
+	err     error
 }
 
 // A source throws the objects of a cast.
@@ -94,6 +95,11 @@ func (st *Stage) addCast(k int, models *Models, shapes map[scenefile.Model]*rigi
 		colors: palette(p.Colors, model), flash: st.Scene.Studio && st.Scene.Game == "",
 		thrown: !driven, timed: p.Options.Lifetime > 0, watch: st.Watch,
 		ground: spawner.Ground{Height: model.Extent().Y / 2, Restitution: p.Restitution},
+		failed: func(err error) {
+			if st.err == nil {
+				st.err = fmt.Errorf("%s: pool %q cannot spawn: %w", st.Scene.Name, p.Name, err)
+			}
+		},
 	}
 	if p.Collide && !driven {
 		if shapes[p.Model] == nil {
@@ -104,7 +110,7 @@ func (st *Stage) addCast(k int, models *Models, shapes map[scenefile.Model]*rigi
 		if err := st.needWorld(); err != nil {
 			return err
 		}
-		mass := p.Model.Size * p.Model.Size * p.Model.Size
+		mass := min(max(p.Model.Size*p.Model.Size*p.Model.Size, 1e-6), 1e9) // the range that a world takes
 		r.world, r.body = st.world, rigid.Body{Shape: shapes[p.Model], Mass: mass, Friction: p.Friction, Restitution: p.Restitution}
 	}
 	mode := st.Options.Mode
@@ -179,6 +185,12 @@ func (st *Stage) Step() {
 	st.Watch.Enter(measure.Drawing)
 }
 
+// Err returns why a spawn has failed since it was last asked. A pool's refusal is counted instead.
+func (st *Stage) Err() (err error) {
+	err, st.err = st.err, nil
+	return err
+}
+
 // Drawables returns the pools as nodes, in the order of the scene file.
 func (st *Stage) Drawables() (all []scene.Drawable) {
 	for _, c := range st.casts {
@@ -190,9 +202,7 @@ func (st *Stage) Drawables() (all []scene.Drawable) {
 // SetRates takes the spawners' rates from a changed copy of the stage's scene.
 func (st *Stage) SetRates(s *scenefile.Scene) {
 	for k, src := range st.sources {
-		if rate := s.Spawners[k].Options.Rate; rate != src.Rate() {
-			_ = src.SetRate(rate) // a scene's limit is the lower one
-		}
+		_ = src.SetRate(s.Spawners[k].Options.Rate) // a scene's limit is the lower one
 	}
 	st.Scene = s
 }

@@ -1,10 +1,13 @@
 package view
 
 import (
+	"image"
+
 	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/light"
 	"github.com/g3n/engine/math32"
+	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/scene"
@@ -18,8 +21,11 @@ type View struct {
 
 	window    *Window
 	renderer  *scene.Renderer
-	smoother  smoother
 	instanced bool
+
+	// A frame is drawn into the last of these that it needs, and copied from there to the window.
+	resolved, multisampled framebuffer
+	offscreen              bool // the last frame is in resolved
 
 	stage   *stage.Stage
 	pools   []scene.Drawable
@@ -32,7 +38,7 @@ type View struct {
 // New returns a view with no stage yet.
 func New(w *Window, instanced bool) (*View, error) {
 	renderer, err := scene.NewRenderer(w.GL)
-	return &View{window: w, renderer: renderer, instanced: instanced}, err
+	return &View{window: w, renderer: renderer, instanced: instanced, multisampled: framebuffer{samples: multisamples}}, err
 }
 
 // Show takes the place of the earlier stage. The camera stays where it is if the scene is the same.
@@ -88,21 +94,44 @@ func (v *View) Remember() {
 	}
 }
 
-// Draw draws the stage at share blend of the way through its last step.
-func (v *View) Draw(blend float32) error {
-	gs, size := v.window.GL, v.window.Pixels
+// Draw draws the stage at share blend of the way through its last step, and leaves the picture bound
+// for an overlay. With capture, [View.Capture] can read it.
+func (v *View) Draw(blend float32, capture bool) error {
 	for _, p := range v.pools {
 		p.SetBlend(blend)
 	}
 	if v.shadows != nil {
-		if err := v.shadows.Render(gs); err != nil {
+		if err := v.shadows.Render(v.window.GL); err != nil {
 			return err
 		}
 	}
-	if v.stage.Scene.Studio {
-		v.smoother.begin(size)
-		defer v.smoother.end()
+	size, studio := v.window.Picture, v.stage.Scene.Studio
+	if v.offscreen = capture || studio || size != v.window.Pixels; !v.offscreen {
+		gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
+	} else if err := v.resolved.bind(size); err != nil {
+		return err
 	}
+	if studio {
+		if err := v.multisampled.bind(size); err != nil {
+			return err
+		}
+		defer v.multisampled.copyTo(v.resolved.name, size)
+	}
+	return v.render(size)
+}
+
+// Capture returns the picture of a Draw with capture. Call it before CopyToWindow.
+func (v *View) Capture() *image.RGBA { return readPixels(v.resolved.size) }
+
+// CopyToWindow puts the picture into the window, if it was not drawn there.
+func (v *View) CopyToWindow() {
+	if v.offscreen {
+		v.resolved.copyTo(0, v.window.Pixels)
+	}
+}
+
+func (v *View) render(size image.Point) error {
+	gs := v.window.GL
 	gs.Viewport(0, 0, int32(size.X), int32(size.Y))
 	gs.ClearColor(v.look.background.R, v.look.background.G, v.look.background.B, 1)
 	gs.Clear(gls.COLOR_BUFFER_BIT | gls.DEPTH_BUFFER_BIT)

@@ -22,13 +22,15 @@ type Window struct {
 	Renderer string
 
 	// Callbacks keep these, since asking GLFW allocates.
-	Pixels    image.Point // of the framebuffer
+	Pixels    image.Point // of the window's framebuffer
+	Picture   image.Point // the pixels to draw: the same, but never none, and fixed when measuring
 	Points    image.Point // of the window, in which the cursor moves; fewer on some HiDPI screens
 	Scale     float32     // of text
 	Minimised bool
 }
 
-// Open opens a window. One for measuring has no vsync, and exactly the pixels asked for.
+// Open opens a window. One for measuring has no vsync, and its picture has exactly the pixels
+// asked for, whatever size the system gives the window.
 func Open(size image.Point, measuring bool) (*Window, error) {
 	if err := connect(); err != nil {
 		return nil, err
@@ -38,15 +40,16 @@ func Open(size image.Point, measuring bool) (*Window, error) {
 	glfw.WindowHint(glfw.ContextVersionMinor, 3)
 	glfw.WindowHint(glfw.OpenGLProfile, glfw.OpenGLCoreProfile)
 	glfw.WindowHint(glfw.OpenGLForwardCompatible, glfw.True)
-	scaled, vsync := glfw.True, 1
+	adapts, vsync := glfw.True, 1
 	if measuring {
-		scaled, vsync = glfw.False, 0
+		adapts, vsync = glfw.False, 0
 	}
-	glfw.WindowHint(glfw.ScaleToMonitor, scaled)
-	glfw.WindowHint(glfw.CocoaRetinaFramebuffer, scaled)
+	glfw.WindowHint(glfw.Resizable, adapts)
+	glfw.WindowHint(glfw.ScaleToMonitor, adapts)
+	glfw.WindowHint(glfw.CocoaRetinaFramebuffer, adapts)
 
-	w := &Window{Scale: 1}
-	err := guarded(func() (err error) {
+	w := &Window{Scale: 1, Picture: size}
+	err := catchErrors(func() (err error) {
 		if w.Window, err = glfw.CreateWindow(size.X, size.Y, "respawn", nil, nil); err != nil {
 			return err
 		}
@@ -64,8 +67,15 @@ func Open(size image.Point, measuring bool) (*Window, error) {
 	w.GL.SetCheckErrors(false) // g3n's check exits the process from C
 	w.Renderer = w.GL.GetString(gls.RENDERER)
 
-	w.Pixels, w.Points = image.Pt(w.GetFramebufferSize()), image.Pt(w.GetSize())
-	w.SetFramebufferSizeCallback(func(_ *glfw.Window, x, y int) { w.Pixels = image.Pt(x, y) })
+	resized := func(_ *glfw.Window, x, y int) {
+		if w.Pixels = image.Pt(x, y); !measuring && x > 0 && y > 0 {
+			w.Picture = w.Pixels
+		}
+	}
+	x, y := w.GetFramebufferSize()
+	resized(nil, x, y)
+	w.SetFramebufferSizeCallback(resized)
+	w.Points, w.Minimised = image.Pt(w.GetSize()), w.GetAttrib(glfw.Iconified) == glfw.True
 	w.SetSizeCallback(func(_ *glfw.Window, x, y int) { w.Points = image.Pt(x, y) })
 	w.SetIconifyCallback(func(_ *glfw.Window, minimised bool) { w.Minimised = minimised })
 	if !measuring {
@@ -76,7 +86,7 @@ func Open(size image.Point, measuring bool) (*Window, error) {
 }
 
 func connect() error {
-	err := guarded(func() error {
+	err := catchErrors(func() error {
 		if err := glfw.Init(); err != nil {
 			return err
 		}
@@ -89,8 +99,8 @@ func connect() error {
 	return nil
 }
 
-// guarded turns the errors that the GLFW binding logs or panics with into one that is returned.
-func guarded(call func() error) (err error) {
+// catchErrors turns the errors that the GLFW binding logs or panics with into one that is returned.
+func catchErrors(call func() error) (err error) {
 	var logged strings.Builder
 	log.SetOutput(&logged)
 	defer func() {
@@ -109,19 +119,9 @@ func guarded(call func() error) (err error) {
 // Hidden reports whether there is nothing to draw on.
 func (w *Window) Hidden() bool { return w.Minimised || w.Pixels.X == 0 || w.Pixels.Y == 0 }
 
-// Capture returns what has been drawn since the last swap.
-func (w *Window) Capture() *image.RGBA {
-	img := image.NewRGBA(image.Rectangle{Max: w.Pixels})
-	bottomUp := make([]byte, len(img.Pix))
-	gl.ReadPixels(0, 0, int32(w.Pixels.X), int32(w.Pixels.Y), gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(bottomUp))
-	for y := range w.Pixels.Y {
-		copy(img.Pix[y*img.Stride:][:img.Stride], bottomUp[(w.Pixels.Y-1-y)*img.Stride:])
-	}
-	for i := 3; i < len(img.Pix); i += 4 {
-		img.Pix[i] = 255 // blending leaves other values, which a window ignores
-	}
-	return img
-}
+// Capture returns what has been drawn into the window since the last swap. Where the window is
+// covered that is undefined, which [View.Capture] is not.
+func (w *Window) Capture() *image.RGBA { return readPixels(w.Pixels) }
 
 // Err returns the first error that GL has noted since it was last asked.
 func (w *Window) Err() error {
