@@ -1,0 +1,62 @@
+package collapse
+
+import (
+	"context"
+	"slices"
+
+	"github.com/respawn/respawn/scene/model/internal/simplify/trimesh"
+)
+
+// compact numbers the points and vertices that are left in the order of their first use, and joins
+// the vertices that have come to one point and look the same.
+func (c *Collapser) compact(ctx context.Context) {
+	const maxSearch = 8
+	old, guess := c.mesh, min(len(c.clusters), len(c.corners))
+	points, clusters := make([]vec, 0, guess), make([]cluster, 0, guess)
+	vertices := make([]trimesh.Vertex, 0, min(len(old.Vertices), 3*len(c.corners)))
+	// All four hold an index plus 1. The last two chain the vertices of each new point.
+	newPoint, newVertex := make([]uint32, len(old.Points)), make([]uint32, len(old.Vertices))
+	latest, earlier := make([]uint32, 0, guess), make([]uint32, 0, cap(vertices))
+
+	for i := range trimesh.Count(ctx, len(c.corners)) {
+		for k, p := range c.corners[i] {
+			if newPoint[p] == 0 {
+				points, clusters, latest = append(points, old.Points[p]), append(clusters, c.clusters[p]), append(latest, 0)
+				newPoint[p] = uint32(len(points))
+			}
+			point, v := newPoint[p]-1, old.Triangles[i][k]
+			if newVertex[v] == 0 {
+				vertex := old.Vertices[v]
+				vertex.Point = point
+				for n, at := 0, latest[point]; n < maxSearch && at != 0 && newVertex[v] == 0; n, at = n+1, earlier[at-1] {
+					if interchangeable(&vertex, &vertices[at-1]) {
+						newVertex[v] = at
+					}
+				}
+				if newVertex[v] == 0 {
+					vertices, earlier = append(vertices, vertex), append(earlier, latest[point])
+					newVertex[v], latest[point] = uint32(len(vertices)), uint32(len(vertices))
+				}
+			}
+			c.corners[i][k], old.Triangles[i][k] = point, newVertex[v]-1
+		}
+	}
+	c.mesh.Points, c.mesh.Vertices, c.clusters = points, vertices, clusters
+}
+
+func interchangeable(a, b *trimesh.Vertex) bool {
+	const texel = 1.0 / 512
+	return a.Material == b.Material && trimesh.Abs(a.U-b.U) < texel && trimesh.Abs(a.V-b.V) < texel && shadedAlike(a, b)
+}
+
+// settled returns the mesh with each point where it best fits the planes that it stands for. Points
+// left on a curved surface would have triangles that all cut under it, and the mesh would shrink.
+func (c *Collapser) settled(ctx context.Context) *trimesh.Mesh {
+	const stiffness = 0.05
+	m := c.mesh
+	m.Points, m.Triangles = make([]vec, len(m.Points)), slices.Clone(m.Triangles)
+	for p := range trimesh.Count(ctx, len(m.Points)) {
+		m.Points[p] = c.mesh.Points[p].Add(c.clusters[p].least(stiffness))
+	}
+	return &m
+}

@@ -1,0 +1,71 @@
+package simplify
+
+import (
+	"context"
+
+	"github.com/respawn/respawn/scene/model/internal/simplify/collapse"
+	"github.com/respawn/respawn/scene/model/internal/simplify/hull"
+	"github.com/respawn/respawn/scene/model/internal/simplify/trimesh"
+)
+
+// hullDrafts returns drafts of a hull round the mesh of which m is a draft. Where a mesh is many pieces or
+// has much inside, its own collapses leave holes and waste triangles, and the hull's do not.
+func (rs references) hullDrafts(ctx context.Context, m *trimesh.Mesh) (all []draft) {
+	hull := rs.wrap(m, 1/rs.small.scale)
+	if hull == nil {
+		return nil
+	}
+	for d := range drafts(ctx, collapse.New(ctx, hull, rs.small.sightingsOf(ctx, hull)), 720) {
+		d.distance = 0
+		all = append(all, d)
+	}
+	return all
+}
+
+// wrap returns a closed surface round all that is solid in the pictures, made of cells of the given
+// side, and with it the blended triangles of m. It returns nil if nothing is solid.
+func (rs references) wrap(m *trimesh.Mesh, side float32) *trimesh.Mesh {
+	var pictures []*picture
+	for _, r := range []*reference{rs.small, rs.medium} {
+		for i := range r.pictures {
+			pictures = append(pictures, &r.pictures[i])
+		}
+	}
+	var low, high vec
+	for _, p := range m.Points {
+		low, high = low.Min(p), high.Max(p)
+	}
+	grid := hull.NewGrid(low, high, side)
+	for _, p := range pictures {
+		for k := range p.samples {
+			if s := &p.samples[k]; !s.Material.Blended {
+				grid.Add(p.Point(int(s.pixel), p.nearness[s.pixel]), s.meanColor())
+			}
+		}
+	}
+	grid.Fill(func(at vec) bool {
+		for _, p := range pictures {
+			if p.Passes(at, p.nearness) {
+				return false
+			}
+		}
+		return true
+	})
+	out := grid.Mesh()
+	if len(out.Triangles) == 0 {
+		return nil
+	}
+
+	points, vertices := uint32(len(out.Points)), uint32(len(out.Vertices))
+	for _, t := range m.Triangles {
+		if m.MaterialOf(t).Blended {
+			out.Triangles = append(out.Triangles, trimesh.Triangle{t[0] + vertices, t[1] + vertices, t[2] + vertices})
+		}
+	}
+	for _, v := range m.Vertices {
+		v.Point, v.Material = v.Point+points, v.Material+1
+		out.Vertices = append(out.Vertices, v)
+	}
+	out.Points, out.Materials = append(out.Points, m.Points...), append(out.Materials, m.Materials...)
+	return out
+}

@@ -1,0 +1,51 @@
+package model
+
+import (
+	"context"
+
+	"github.com/respawn/respawn/scene/model/internal/simplify"
+)
+
+// Level is a coarser stand-in for a model.
+type Level struct {
+	Parts []Part // with vertices of their own, in the model's space
+	// Error is a length in the model's units. Where it covers at most a pixel on screen, the level looks
+	// like the model: in outline, covered area, shading and colour.
+	Error float32
+}
+
+// maxUnsimplified is the most triangles that cost too little for a level to pay.
+const maxUnsimplified = 24
+
+// Levels returns levels of detail from fine to coarse, with rising Error. It does not change m, and
+// the levels share its images. Together they take at most [Model.Bytes]. A model of a few triangles has none.
+//
+// Levels uses all cores, and gives the same result on any number. If progress is not nil, it is called
+// on the caller's goroutine with the share that is done, up to 1. The only error is that of ctx.
+func (m *Model) Levels(ctx context.Context, progress func(done float32)) ([]Level, error) {
+	if progress == nil {
+		progress = func(float32) {}
+	}
+	var levels []Level
+	if m.Triangles() > maxUnsimplified {
+		mesh, sphere := m.levelSource(ctx)
+		made, err := simplify.Levels(ctx, mesh, progress)
+		if err != nil {
+			return nil, err
+		}
+		// If memory is short the finest go, which save the least and take the most.
+		levels = make([]Level, len(made))
+		for k, room := len(made)-1, m.Bytes(); k >= 0; k-- {
+			levels[k] = Level{m.levelParts(ctx, made[k], sphere), float32(sphere.diameter) / made[k].Size}
+			if room -= (&Model{Parts: levels[k].Parts}).Bytes(); room < 0 {
+				levels = levels[k+1:]
+				break
+			}
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	progress(1)
+	return levels, nil
+}
