@@ -50,6 +50,14 @@ func TestAnOutputToAnOpenFileIsAddedToIt(t *testing.T) {
 	}
 }
 
+func TestAFileThatWasRedirectedForReadingIsNotWritten(t *testing.T) {
+	folder := t.TempDir()
+	_, stderr, status := shell(t, folder, "echo old > notes; respawn -headless -frames 3 -csv /dev/stdin < notes")
+	if got := readFile(t, filepath.Join(folder, "notes")); status != 1 || string(got) != "old\n" {
+		t.Errorf("status %d, %s%s", status, stderr, got)
+	}
+}
+
 func TestAPictureHasStdoutToItself(t *testing.T) {
 	stdout, stderr, _ := respawn(t, "-frames", "1", "-window", "64x48", "-screenshot", "-")
 	rest := strings.NewReader(stdout)

@@ -79,6 +79,7 @@ func (p *program) play(s *scenefile.Scene) error {
 		return err
 	}
 	defer r.close()
+	defer p.stop.finish()
 	startup := clock.Now() - p.started
 	if err := r.warmUp(p.warmupSteps(s)); err != nil {
 		return err

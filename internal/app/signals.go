@@ -61,6 +61,9 @@ func handleSignals(exit func()) *stopper {
 	return s
 }
 
+// finish is for when all has been said, and only closing is left.
+func (s *stopper) finish() { signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP) }
+
 func (s *stopper) requested() bool { return s.ctx.Err() != nil }
 
 // hungUp reports that the terminal has gone, so that nobody has asked for a partial result.

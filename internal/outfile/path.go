@@ -37,6 +37,8 @@ func resolve(path string) (t target, err error) {
 		t.descriptor = folder == "/dev/fd" || strings.HasPrefix(folder, "/proc/") && filepath.Base(folder) == "fd"
 		link, notLink := os.Readlink(t.path)
 		switch {
+		case t.descriptor && !openForWriting(t.path):
+			return t, errors.New("that descriptor is not open for writing")
 		case notLink != nil || t.descriptor:
 			return t, nil
 		case filepath.IsAbs(link):
@@ -45,6 +47,13 @@ func resolve(path string) (t target, err error) {
 			t.path = folder + string(filepath.Separator) + link
 		}
 	}
+}
+
+// openForWriting asks of a descriptor's entry. Opened by that name, a file that was redirected for
+// reading could be written.
+func openForWriting(entry string) bool {
+	info, err := os.Lstat(entry)
+	return err == nil && info.Mode()&0o200 != 0
 }
 
 func realFolder(folder string) (string, error) {

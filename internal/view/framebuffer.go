@@ -7,50 +7,57 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 )
 
-const multisamples = 4 // the most that every OpenGL 3.3 has to offer
-
 // A framebuffer has RGBA8 colour and depth. A window's own has a format that the system chose, and
 // its pixels are undefined where it is covered. The zero value has no multisampling.
 type framebuffer struct {
-	samples int32
-	name    uint32
-	buffers [2]uint32
-	size    image.Point
+	samples     int32
+	name, depth uint32
+	color       uint32 // a texture if it is multisampled, so that a shader can read it; else a renderbuffer
+	size        image.Point
 }
 
 // bind makes it the one that is drawn and read, with that size.
 func (f *framebuffer) bind(size image.Point) error {
 	if f.name == 0 {
 		gl.GenFramebuffers(1, &f.name)
-		gl.GenRenderbuffers(2, &f.buffers[0])
+		gl.GenRenderbuffers(1, &f.depth)
+		if f.samples > 0 {
+			gl.GenTextures(1, &f.color)
+		} else {
+			gl.GenRenderbuffers(1, &f.color)
+		}
 	}
 	gl.BindFramebuffer(gl.FRAMEBUFFER, f.name)
 	if f.size == size {
 		return nil
 	}
-	for k, kind := range [...]struct{ format, attachment uint32 }{{gl.RGBA8, gl.COLOR_ATTACHMENT0}, {gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT}} {
-		gl.BindRenderbuffer(gl.RENDERBUFFER, f.buffers[k])
-		gl.RenderbufferStorageMultisample(gl.RENDERBUFFER, f.samples, kind.format, int32(size.X), int32(size.Y))
-		gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, kind.attachment, gl.RENDERBUFFER, f.buffers[k])
+	x, y := int32(size.X), int32(size.Y)
+	attach := func(renderbuffer, format, attachment uint32) {
+		gl.BindRenderbuffer(gl.RENDERBUFFER, renderbuffer)
+		gl.RenderbufferStorageMultisample(gl.RENDERBUFFER, f.samples, format, x, y)
+		gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, renderbuffer)
+	}
+	attach(f.depth, gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT)
+	if f.samples > 0 {
+		gl.BindTexture(gl.TEXTURE_2D_MULTISAMPLE, f.color)
+		gl.TexImage2DMultisample(gl.TEXTURE_2D_MULTISAMPLE, f.samples, gl.RGBA8, x, y, true) // fixed places, as beside a renderbuffer they must be
+		gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D_MULTISAMPLE, f.color, 0)
+	} else {
+		attach(f.color, gl.RGBA8, gl.COLOR_ATTACHMENT0)
 	}
 	if gl.CheckFramebufferStatus(gl.FRAMEBUFFER) != gl.FRAMEBUFFER_COMPLETE {
-		return fmt.Errorf("the graphics driver cannot draw %dx%d pixels; use a smaller -window", size.X, size.Y)
+		return fmt.Errorf("the graphics driver cannot draw %dx%d pixels; use a smaller -window", x, y)
 	}
 	f.size = size
 	return nil
 }
 
-// copyTo stretches the colours over another framebuffer, and leaves that one bound.
-// Multisamples are resolved, which GL allows only between equal sizes and formats.
-func (f *framebuffer) copyTo(name uint32, size image.Point) {
-	filter := uint32(gl.NEAREST)
-	if size != f.size {
-		filter = gl.LINEAR
-	}
+// copyToWindow stretches the colours, which must not be multisampled, over a window of that size.
+func (f *framebuffer) copyToWindow(size image.Point) {
 	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, f.name)
-	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, name)
-	gl.BlitFramebuffer(0, 0, int32(f.size.X), int32(f.size.Y), 0, 0, int32(size.X), int32(size.Y), gl.COLOR_BUFFER_BIT, filter)
-	gl.BindFramebuffer(gl.FRAMEBUFFER, name)
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, 0)
+	gl.BlitFramebuffer(0, 0, int32(f.size.X), int32(f.size.Y), 0, 0, int32(size.X), int32(size.Y), gl.COLOR_BUFFER_BIT, gl.LINEAR)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
 }
 
 // readPixels returns the picture in the bound framebuffer.

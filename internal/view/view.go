@@ -23,9 +23,9 @@ type View struct {
 	renderer  *scene.Renderer
 	instanced bool
 
-	// A frame is drawn into the last of these that it needs, and copied from there to the window.
-	resolved, multisampled framebuffer
-	offscreen              bool // the last frame is in resolved
+	multisampler *multisampler
+	offscreen    framebuffer // stands in for the window's, for a capture or a picture of another size
+	isOffscreen  bool        // the last frame is there
 
 	stage   *stage.Stage
 	pools   []scene.Drawable
@@ -36,9 +36,12 @@ type View struct {
 }
 
 // New returns a view with no stage yet.
-func New(w *Window, instanced bool) (*View, error) {
-	renderer, err := scene.NewRenderer(w.GL)
-	return &View{window: w, renderer: renderer, instanced: instanced, multisampled: framebuffer{samples: multisamples}}, err
+func New(w *Window, instanced bool) (_ *View, err error) {
+	v := &View{window: w, instanced: instanced}
+	if v.renderer, err = scene.NewRenderer(w.GL); err == nil {
+		v.multisampler, err = newMultisampler(w.GL)
+	}
+	return v, err
 }
 
 // Show takes the place of the earlier stage. The camera stays where it is if the scene is the same.
@@ -105,28 +108,42 @@ func (v *View) Draw(blend float32, capture bool) error {
 			return err
 		}
 	}
-	size, studio := v.window.Picture, v.stage.Scene.Studio
-	if v.offscreen = capture || studio || size != v.window.Pixels; !v.offscreen {
-		gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
-	} else if err := v.resolved.bind(size); err != nil {
-		return err
-	}
-	if studio {
-		if err := v.multisampled.bind(size); err != nil {
+	size := v.window.Picture
+	v.isOffscreen = capture || size != v.window.Pixels
+	if !v.stage.Scene.Studio {
+		if err := v.bindPicture(size); err != nil {
 			return err
 		}
-		defer v.multisampled.copyTo(v.resolved.name, size)
+		return v.render(size)
 	}
-	return v.render(size)
+	err := v.multisampler.bind(size)
+	if err == nil {
+		err = v.render(size)
+	}
+	if err == nil {
+		err = v.bindPicture(size)
+	}
+	if err == nil {
+		v.multisampler.resolve()
+	}
+	return err
+}
+
+func (v *View) bindPicture(size image.Point) error {
+	if v.isOffscreen {
+		return v.offscreen.bind(size)
+	}
+	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
+	return nil
 }
 
 // Capture returns the picture of a Draw with capture. Call it before CopyToWindow.
-func (v *View) Capture() *image.RGBA { return readPixels(v.resolved.size) }
+func (v *View) Capture() *image.RGBA { return readPixels(v.offscreen.size) }
 
 // CopyToWindow puts the picture into the window, if it was not drawn there.
 func (v *View) CopyToWindow() {
-	if v.offscreen {
-		v.resolved.copyTo(0, v.window.Pixels)
+	if v.isOffscreen {
+		v.offscreen.copyToWindow(v.window.Pixels)
 	}
 }
 
