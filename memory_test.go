@@ -17,6 +17,7 @@ func TestARunThatCannotFitGetsOneLine(t *testing.T) {
 		"ulimit -v 6000000; respawn -headless -n 1000000 -compare",
 		"ulimit -d 1000000; respawn -headless -scene fountain -n 4000000",
 		"ulimit -d 1000000; respawn -headless -scene fountain -n 4000000 -mode unpooled",
+		"ulimit -d 2000000; respawn -scene fountain -n 1000000 -instancing=false",
 		"ulimit -d 1000000; respawn -headless -scene fountain -n 100 -rate 1000000 -when-empty grow",
 	} {
 		stdout, stderr, status := shell(t, t.TempDir(), script)

@@ -9,6 +9,7 @@ import (
 	"github.com/respawn/respawn/internal/measure"
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
+	"github.com/respawn/respawn/internal/view"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/spawner"
 )
@@ -22,8 +23,9 @@ const (
 )
 
 // checkMemory refuses a run that cannot fit. Go's runtime would end it with a long trace, or the
-// system with none. The estimate errs on the low side, so that what fits is never refused.
-func (o *options) checkMemory(s *scenefile.Scene, opts stage.Options) error {
+// system with none. The estimate errs on the low side, so that what fits is never refused. With
+// meshes, objects are drawn without instancing.
+func (o *options) checkMemory(s *scenefile.Scene, mode stage.Mode, meshes bool) error {
 	steps := o.warmupSteps(s) + o.frames
 	if !o.measuring() {
 		steps = max(steps, s.SettleSteps())
@@ -36,15 +38,19 @@ func (o *options) checkMemory(s *scenefile.Scene, opts stage.Options) error {
 	for k, p := range s.Pools {
 		most += mostPerObject * float64(max(p.Options.Size, s.PeakLive(k, steps)))
 	}
-	if free := measure.FreeMemory(); most < min(free.Reserved, free.Resident) {
+	free := measure.FreeMemory()
+	if most < min(free.Reserved, free.Resident) {
 		return nil
 	}
+	if most >= free.Reserved {
+		view.ShareMallocArenas()
+	}
 
-	need, err := estimateMemory(s, opts, steps)
+	need, err := estimateMemory(s, kind{mode: mode, meshes: meshes}, steps)
 	if err != nil {
 		return err
 	}
-	free := measure.FreeMemory()
+	free = measure.FreeMemory()
 	for _, limit := range []struct {
 		need, free float64
 		of         string
@@ -66,22 +72,22 @@ func (o *options) checkMemory(s *scenefile.Scene, opts stage.Options) error {
 
 // A kind is what decides the size of an object.
 type kind struct {
-	mode    stage.Mode
-	collide bool
+	mode            stage.Mode
+	meshes, collide bool
 }
 
 // A cost is the bytes of an object that is built and waits in its pool, and of one that is alive.
 type cost struct{ idle, live float64 }
 
 // estimateMemory scales up small pools that it builds, so it needs no table of sizes to be kept true.
-func estimateMemory(s *scenefile.Scene, opts stage.Options, steps int) (need measure.Memory, err error) {
+func estimateMemory(s *scenefile.Scene, base kind, steps int) (need measure.Memory, err error) {
 	costs := map[kind]cost{}
 	for k, p := range s.Pools {
-		plain := kind{mode: opts.Mode}
+		plain := base
 		if p.Entities {
 			plain.mode = stage.ECS
 		}
-		whole := kind{plain.mode, p.Collide}
+		whole := kind{plain.mode, plain.meshes, p.Collide}
 		for _, sampled := range []kind{plain, whole} {
 			if _, known := costs[sampled]; !known {
 				if costs[sampled], err = sampleCost(sampled); err != nil {
@@ -101,8 +107,8 @@ func estimateMemory(s *scenefile.Scene, opts stage.Options, steps int) (need mea
 			need.Resident += live * residentPerBody
 		}
 	}
-	const certain = 0.97
-	return measure.Memory{Reserved: certain * need.Reserved, Resident: certain * need.Resident}, nil
+	const share = 0.97 // a sample's slices may have more room to spare than the run's
+	return measure.Memory{Reserved: share * need.Reserved, Resident: share * need.Resident}, nil
 }
 
 // sampleCost takes the difference of two sizes, which leaves out what any pool costs.
@@ -129,5 +135,9 @@ func sampleHeap(k kind, n int) (cost, error) {
 	defer st.Close()
 	idle := measure.LiveHeap() - before
 	st.Step() // spawns them all
+	if k.meshes {
+		st.Drawables()[0].SetInstancing(false)
+		st.Root.UpdateMatrixWorld() // as g3n's renderer does first
+	}
 	return cost{idle, measure.LiveHeap() - before}, nil
 }

@@ -59,7 +59,7 @@ func (p *program) newRun(s *scenefile.Scene) (_ *run, err error) {
 		r.screen.overlay.Panel = p.overlay || !p.has("overlay") && (s.Studio || !p.measuring())
 		r.screen.overlay.Help = r.screen.overlay.Panel && !p.measuring()
 	}
-	if err = p.checkMemory(s, p.stage); err == nil {
+	if err = p.checkMemory(s, p.stage.Mode, !p.headless && !p.instancing); err == nil {
 		r.stage, err = stage.New(s, p.stage, r.models)
 	}
 	if err == nil && r.screen != nil {

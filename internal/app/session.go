@@ -144,7 +144,7 @@ func (s *session) load() {
 	s.showMessage("loading "+name+" ...", false)
 	scene, err := loadScene(want.scene, want.overrides)
 	if err == nil {
-		err = s.checkMemory(scene, want.options) // here, since it needs the heap to itself
+		err = s.checkMemory(scene, want.options.Mode, !s.screen.view.Instanced()) // here, since it needs the heap to itself
 	}
 	if err != nil {
 		s.loaded <- loaded{want, nil, err}

@@ -35,11 +35,11 @@ func resolve(path string) (t target, err error) {
 		}
 		t.path = filepath.Join(folder, name)
 		t.descriptor = folder == "/dev/fd" || strings.HasPrefix(folder, "/proc/") && filepath.Base(folder) == "fd"
-		link, notLink := os.Readlink(t.path)
+		link, _ := os.Readlink(t.path) // empty if it is no link
 		switch {
 		case t.descriptor && !openForWriting(t.path):
 			return t, errors.New("that descriptor is not open for writing")
-		case notLink != nil || t.descriptor:
+		case link == "" || t.descriptor:
 			return t, nil
 		case filepath.IsAbs(link):
 			t.path = link

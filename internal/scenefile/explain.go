@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
@@ -32,7 +33,7 @@ func explain(err error, text []byte) string {
 	char, _ := utf8.DecodeRune(text[offset:])
 	table, start, malformed := firstMalformed(text)
 	switch field, known := lookUp(key); {
-	case unknown == nil && offset < len(text) && char >= utf8.RuneSelf: // pasted from a web page or a word processor
+	case unknown == nil && offset < len(text) && char >= utf8.RuneSelf && !unicode.IsLetter(char): // pasted from a web page or a word processor
 		cause = fmt.Sprintf("the character %#U cannot stand here; use plain spaces and quotes, and save as UTF-8", char)
 	case malformed && offset >= start:
 		// A bracket that is never closed is noticed lines later.

@@ -133,6 +133,8 @@ func TestAMistakeOfTOMLGetsItsCure(t *testing.T) {
 		start + `model = "meshes\"`:                             ":6: pool.model: a backslash",
 		start + `model = "new\tree.obj"` + "\nsize = 1":         "model: a backslash",
 		start + "model = sphere":                                `:6: pool.model needs quotes; write model = "sphere"`,
+		start + "model = épée.obj":                              `write model = "épée.obj"`,
+		start + `model = "C:\épée.obj"`:                         "a backslash",
 		start + "model = torus # round":                         `write model = "torus"`,
 		start + `model = C:\my ship.obj`:                        `write model = "C:/my ship.obj"`,
 		start + "model = 'ship.obj":                             ":6: pool.model must be a shape or a path, in quotes",
@@ -182,8 +184,12 @@ func TestAMistakeOfTOMLGetsItsCure(t *testing.T) {
 func FuzzAnyTextIsASceneOrAnError(f *testing.F) {
 	f.Add(string(must(os.ReadFile("testdata/format1.toml"))))
 	f.Add("format = 1\n[[Pool]]\nName = a\nspin = { 'Min' = [1,\n2] }")
+	path := filepath.Join(f.TempDir(), "s.toml")
 	f.Fuzz(func(t *testing.T, text string) {
-		if s, err := load(t, text); (s == nil) == (err == nil) {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if s, err := scenefile.Load(path); (s == nil) == (err == nil) {
 			t.Errorf("%v, %v", s, err)
 		}
 	})
