@@ -85,7 +85,7 @@ func TestASignalBeforeThereIsAResultEndsTheProgramAndWritesNothing(t *testing.T)
 		{"warm-up", "-headless -warmup 10000000 -cpuprofile result", syscall.SIGHUP, 10},
 		{"warm-up of a live window", "-warmup 10000000 -screenshot result", syscall.SIGINT, 50},
 		{"building", "-headless -scene fountain -n 500000 -memprofile result", syscall.SIGTERM, 5},
-		{"untimed frames", "-scene fountain -model torus -n 100000 -mode ecs -rate 5000000 -warmup 2 -frames 9 -csv result", syscall.SIGTERM, 100},
+		{"untimed frames", "-scene fountain -model torus -n 100000 -instancing=false -mode ecs -rate 5000000 -warmup 2 -frames 9 -csv result", syscall.SIGTERM, 100},
 		{"timed frames", "-headless -frames 10000000 -csv result", syscall.SIGHUP, 50},
 	} {
 		if c.signal == syscall.SIGHUP && signal.Ignored(c.signal) {
