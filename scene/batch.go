@@ -1,105 +1,191 @@
 package scene
 
 import (
-	"unsafe"
-
+	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/math32"
-	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/pool/workers"
+	"github.com/respawn/respawn/scene/internal/cull"
+	"github.com/respawn/respawn/scene/internal/gpu"
+	"github.com/respawn/respawn/scene/internal/graph"
 )
 
-const entitySize = int(unsafe.Sizeof(Entity{}))
-
-// A batch sends a crowd's visible objects to GL once a frame, and draws them for each part.
+// A batch draws one pool: it has the rows culled into lists, and GL draw those.
 type batch struct {
-	crowd   *crowd
-	parts   []*batchPart
-	defines gls.ShaderDefines
-	stale   bool // the buffer does not hold this frame's objects
+	model  *Model
+	source source
+	group  *graph.Group
+	shape  graph.Shape
+	closed bool
 
-	gatherer gatherer
-	sorter   depthSorter
+	detail     float32
+	showLevels bool
+	shadowMap  *gpu.ShadowMap // that it receives; nil for none
+	casts      bool
 
-	gs       *gls.GLS // nil until the first draw
-	buffer   uint32
-	capacity int
-	count    int
-
-	// Uniform values live here because anything whose address goes to GL escapes to the heap.
-	origin                                             math32.Vector3
-	modelView, mvp                                     math32.Matrix4
-	normal, fit                                        math32.Matrix3
-	uniOrigin, uniModelView, uniMVP, uniNormal, uniFit gls.Uniform
+	culler          cull.Culler
+	picture, shadow pass
+	single          pass        // of one object that is drawn by itself
+	gathered        sourceState // of the rows that the shadows left for the picture; zero for none
+	culled, warm    bool        // the picture: in this pass of a renderer, and ever
+	uniform         gls.Uniform
 }
 
-func (b *batch) init(c *crowd) {
-	b.crowd, b.fit = c, c.model.fit()
-	b.gatherer.init(c)
-	b.defines = gls.ShaderDefines{"INSTANCED": ""}
-	b.uniOrigin.Init("Origin")
-	b.uniModelView.Init("ModelViewMatrix")
-	b.uniMVP.Init("MVP")
-	b.uniNormal.Init("NormalMatrix")
-	b.uniFit.Init("Fit")
-	for _, p := range c.model.asset.parts {
-		g := newBatchPart(b, p)
-		b.parts = append(b.parts, g)
-		c.Add(g)
-	}
+type source interface {
+	cull.Source
+	state() (sourceState, workers.Runner)
 }
 
-// fill puts in the buffer the objects that a camera sees. Both matrices start from the pool's space.
-func (b *batch) fill(gs *gls.GLS, modelView, projection *math32.Matrix4) {
-	if b.gs == nil {
-		b.gs, b.buffer = gs, gs.GenBuffer()
-	}
-	b.gatherer.reserve()
-	blended := b.crowd.model.asset.blended
-	if blended {
-		b.sorter.reserve(b.crowd.members.Stats().Total)
-	}
-	b.count = 0
-	var viewModel math32.Matrix4
-	live := b.crowd.members.Len()
-	if live == 0 || modelView.Determinant() == 0 || viewModel.GetInverse(modelView) != nil {
-		return
-	}
-	b.gatherer.view.set(b.mvp.MultiplyMatrices(projection, modelView))
-	b.origin.SetFromMatrixPosition(&viewModel)
-	b.modelView = *modelView
-	b.modelView[12], b.modelView[13], b.modelView[14] = 0, 0, 0
-	b.mvp.MultiplyMatrices(projection, &b.modelView)
-	b.normal.SetFromMatrix4(&viewModel).Transpose()
+// A sourceState changes when a pool's methods change its rows.
+type sourceState struct {
+	pool.Stats
+	edits int
+}
 
-	gl.BindBuffer(gl.ARRAY_BUFFER, b.buffer)
-	if live > b.capacity || live < b.capacity/8 {
-		b.capacity = min(live+live/4, b.crowd.members.Stats().Slots)
-		gl.BufferData(gl.ARRAY_BUFFER, b.capacity*entitySize, nil, gl.STREAM_DRAW)
+// A pass is a batch as one camera sees it.
+type pass struct {
+	view      cull.View
+	placement gpu.Placement
+	instances gpu.Instances
+	lists     []cull.List
+	work      gpu.Work
+}
+
+func (b *batch) init(m *Model, rows source, group *graph.Group) {
+	b.model, b.source, b.group, b.detail = m, rows, group, DefaultDetail
+	b.shape = graph.Shape{
+		Materials: m.asset.drawn.Materials(), Defines: gls.ShaderDefines{}, Faces: m.asset.faces, Box: m.box(), Fit: m.fit(),
+		Begin: b.begin, DrawBatch: b.drawBatch, DrawMesh: b.drawMesh, Retain: m.asset.retain, Release: m.asset.release,
 	}
-	// Invalidating lets the driver hand out fresh memory while the GPU still reads the last frame's.
-	memory := gl.MapBufferRange(gl.ARRAY_BUFFER, 0, live*entitySize, gl.MAP_WRITE_BIT|gl.MAP_INVALIDATE_BUFFER_BIT)
-	if memory == nil {
-		return
+	for _, p := range []*pass{&b.picture, &b.shadow, &b.single} {
+		p.placement.SetFit(&b.shape.Fit)
 	}
-	mapped := unsafe.Slice((*Entity)(memory), live)
-	if blended {
-		staged := b.sorter.staged[:live] // mapped memory is too slow to read back
-		b.count = b.gatherer.into(staged)
-		b.sorter.farToNear(mapped, staged[:b.count], modelView)
+	b.shadow.view.Steady = true
+	b.uniform.Init("Placement")
+	m.asset.retain()
+}
+
+func (b *batch) close() {
+	b.closed = true
+	b.receive(nil)
+	b.picture.instances.Free()
+	b.shadow.instances.Free()
+	b.culler, b.picture.lists, b.shadow.lists = cull.Culler{}, nil, nil
+	b.model.asset.release()
+}
+
+func (b *batch) receive(shadows *gpu.ShadowMap) {
+	if b.shadowMap, b.casts = shadows, false; shadows != nil {
+		b.shape.Defines.Set(gpu.Shadowed, "")
 	} else {
-		b.count = b.gatherer.into(mapped)
-	}
-	if !gl.UnmapBuffer(gl.ARRAY_BUFFER) {
-		b.count = 0
+		b.shape.Defines.Unset(gpu.Shadowed)
 	}
 }
 
-func (b *batch) free() {
-	if b.gs != nil {
-		b.gs.DeleteBuffers(b.buffer)
+// A viewpoint takes the space of the rows to a picture of so many pixels.
+type viewpoint struct {
+	modelView, projection *math32.Matrix4
+	width, height, detail float32
+}
+
+func (b *batch) aim(p *pass, c viewpoint) {
+	var toClip math32.Matrix4
+	p.view.Set(b.model.cullModel(), toClip.MultiplyMatrices(c.projection, c.modelView), c.width, c.height, c.detail)
+	p.placement.Set(c.modelView, c.projection)
+}
+
+// cull puts the objects that a camera sees in the buffer of a pass. The picture uses the rows that
+// were gathered for the shadows, unless the pool has changed since.
+func (b *batch) cull(p *pass, c viewpoint) {
+	state, threads := b.source.state()
+	asset := b.model.asset
+	b.culler.Reserve(cull.Options{Slots: state.Slots, Levels: asset.levels.Len(), Sorted: asset.transparent && p == &b.picture, Keep: b.casts})
+	var rows cull.Source = b.source
+	if p == &b.picture && b.casts && b.gathered == state {
+		rows = nil
 	}
-	for _, g := range b.parts {
-		g.free()
+	b.gathered, p.lists = sourceState{}, nil
+	b.aim(p, c)
+	if state.Active == 0 {
+		return
 	}
-	b.gs, b.capacity, b.count, b.sorter, b.gatherer.wave = nil, 0, 0, depthSorter{}, nil
+	if out := p.instances.Map(state.Active, state.Slots); out != nil {
+		if p.lists = b.culler.Run(rows, &p.view, threads, out); !p.instances.Unmap() {
+			p.lists = nil
+		}
+		if p == &b.shadow {
+			b.gathered = state
+		}
+	}
+}
+
+// begin is true once for an empty pool too, so that its first spawn does not wait for the shader
+// to be built and the model to be uploaded.
+func (b *batch) begin() bool {
+	b.culled, b.picture.lists, b.picture.work = false, nil, gpu.Work{}
+	return !b.closed && (b.group.Instanced() && b.shape.Len() > 0 || !b.warm)
+}
+
+func (b *batch) pictureViewpoint(gs *gls.GLS, info *core.RenderInfo, modelView *math32.Matrix4) viewpoint {
+	c := viewpoint{modelView: modelView, projection: &info.ProjMatrix}
+	if b.model.asset.levels != nil && b.detail > 0 {
+		c.width, c.height = b.model.asset.drawn.Viewport()
+		c.detail = b.detail
+	}
+	if b.shadowMap != nil {
+		b.shadowMap.Receive(gs, &info.ViewMatrix)
+	}
+	return c
+}
+
+func (b *batch) drawBatch(gs *gls.GLS, info *core.RenderInfo, modelView *math32.Matrix4, material int) int {
+	p, c := &b.picture, b.pictureViewpoint(gs, info, modelView)
+	if !b.culled && b.group.Instanced() {
+		b.cull(p, c)
+	}
+	b.culled, b.warm, p.placement.ShowLevels = true, true, b.showLevels
+	p.placement.Upload(gs, b.uniform.Location(gs))
+	work := b.model.asset.drawn.Draw(gs, material, &p.placement, &p.instances, p.lists)
+	p.work.Add(work)
+	return work.Calls
+}
+
+func (b *batch) drawMesh(gs *gls.GLS, info *core.RenderInfo, m *graph.Mesh, material int) int {
+	p := &b.single
+	b.aim(p, b.pictureViewpoint(gs, info, m.ModelViewMatrix()))
+	p.placement.ShowLevels = b.showLevels
+	p.placement.Upload(gs, b.uniform.Location(gs))
+	work := b.model.asset.drawn.DrawOne(gs, material, &p.placement, p.view.Level(m.History), m.Color)
+	b.picture.work.Add(work)
+	return work.Calls
+}
+
+// cast draws into the shadow map what is drawn of the scene under root. The sun's camera starts
+// from the world.
+func (b *batch) cast(gs *gls.GLS, root *core.Node, sun viewpoint) (work gpu.Work, err error) {
+	var modelView math32.Matrix4
+	view, drawn := sun.modelView, b.model.asset.drawn
+	sun.modelView, sun.detail = &modelView, sun.detail*b.detail
+	b.group.Refresh()
+	if world, under := graph.World(b.group.GetNode()); under == root {
+		p := &b.shadow
+		modelView.MultiplyMatrices(view, &world)
+		b.cull(p, sun)
+		err = b.shadowMap.Cast(gs, drawn, &p.placement, func(material int) {
+			work.Add(drawn.Draw(gs, material, &p.placement, &p.instances, p.lists))
+		})
+	}
+	b.group.Away(func(m *graph.Member) {
+		if world, under := m.World(); under == root && err == nil {
+			p := &b.single
+			modelView.MultiplyMatrices(view, &world)
+			b.aim(p, sun)
+			err = b.shadowMap.Cast(gs, drawn, &p.placement, func(material int) {
+				work.Add(drawn.DrawOne(gs, material, &p.placement, p.view.Level(new(uint8)), 0))
+			})
+		}
+	})
+	return work, err
 }

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path"
@@ -8,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/respawn/respawn/pool/workers"
+	"github.com/respawn/respawn/scene/internal/gpu"
 	"github.com/respawn/respawn/scene/model"
 )
 
@@ -21,23 +24,33 @@ type Cache struct {
 	entries     []*entry
 	images      map[[32]byte]*sharedImage
 	hits, reads int
+	users       int                    // pools and clones of its models
+	threads     map[int]*workers.Group // that its pools share, by their number
+}
+
+type sharedImage struct {
+	*gpu.Image
+	models int // of the cache that show it
 }
 
 type entry struct {
-	source source
+	source origin
+	levels bool
 	ready  chan struct{} // closed once asset or err is set
 	asset  *asset
 	err    error
+
+	cancelled bool // by the one who was loading it, so that another has to
 }
 
-// A source identifies a model whatever the spelling of its path.
-type source struct {
+// An origin identifies a model whatever the spelling of its path.
+type origin struct {
 	name string      // a built-in shape, or a clean path in an fs.FS
 	file fs.FileInfo // a file on the disk
 }
 
 // is treats a file that has been saved again as another model.
-func (s source) is(other source) bool {
+func (s origin) is(other origin) bool {
 	if s.file == nil || other.file == nil {
 		return s == other
 	}
@@ -49,32 +62,60 @@ func NewCache() *Cache { return NewCacheFS(nil) }
 
 // NewCacheFS returns an empty cache of models in fsys, such as an embed.FS.
 func NewCacheFS(fsys fs.FS) *Cache {
-	return &Cache{fsys: fsys, images: map[[32]byte]*sharedImage{}}
+	return &Cache{fsys: fsys, images: map[[32]byte]*sharedImage{}, threads: map[int]*workers.Group{}}
 }
 
 // Load returns a built-in shape ("cube", "sphere", "cylinder", "torus") or the model in a file,
-// centred and with a longest side of 1. A load that fails is tried again the next time.
+// centred, with a longest side of 1, and with its levels of detail built. A load that fails is tried
+// again the next time. To keep a game running meanwhile, call it on another goroutine.
 func (c *Cache) Load(name string) (*Model, error) {
-	src, read := c.locate(name)
+	return c.LoadWith(context.Background(), name, LoadOptions{})
+}
 
-	c.mu.Lock()
-	k := slices.IndexFunc(c.entries, func(e *entry) bool { return e.source.is(src) })
-	if k >= 0 {
-		e := c.entries[k]
-		c.hits++
-		c.mu.Unlock()
-		<-e.ready
-		return e.model()
+// LoadOptions says how to load a model. The zero value is what [Cache.Load] does.
+type LoadOptions struct {
+	NoLevels bool               // leave out the levels of detail, as a program that draws nothing can
+	Progress func(done float32) // told how far they are, from 0 to 1; it may be called on any goroutine
+}
+
+// LoadWith is like [Cache.Load], and gives up building the levels of detail once ctx is done.
+func (c *Cache) LoadWith(ctx context.Context, name string, opts LoadOptions) (*Model, error) {
+	src, read := c.locate(name)
+	for {
+		e, first := c.entryFor(src, !opts.NoLevels)
+		if first {
+			return c.fill(ctx, e, read, opts)
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-e.ready:
+		}
+		if !e.cancelled {
+			return e.model()
+		}
 	}
-	e := &entry{source: src, ready: make(chan struct{})}
+}
+
+func (c *Cache) entryFor(src origin, levels bool) (e *entry, first bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if k := slices.IndexFunc(c.entries, func(e *entry) bool { return e.levels == levels && e.source.is(src) }); k >= 0 {
+		c.hits++
+		return c.entries[k], false
+	}
+	e = &entry{source: src, levels: levels, ready: make(chan struct{})}
 	c.entries = append(c.entries, e)
 	c.reads++
-	c.mu.Unlock()
+	return e, true
+}
 
+func (c *Cache) fill(ctx context.Context, e *entry, read func() (*model.Model, error), opts LoadOptions) (*Model, error) {
 	var loaded *asset
 	data, err := read()
 	if err == nil {
-		loaded = newAsset(data)
+		loaded, err = newAsset(ctx, data, opts)
+		e.cancelled = err != nil && ctx.Err() != nil
 	}
 
 	c.mu.Lock()
@@ -95,19 +136,19 @@ func (e *entry) model() (*Model, error) {
 	return &Model{asset: e.asset, size: 1}, nil
 }
 
-func (c *Cache) locate(name string) (source, func() (*model.Model, error)) {
+func (c *Cache) locate(name string) (origin, func() (*model.Model, error)) {
 	if shape := strings.ToLower(name); slices.Contains(model.Shapes(), shape) {
-		return source{name: "shape:" + shape}, func() (*model.Model, error) {
+		return origin{name: "shape:" + shape}, func() (*model.Model, error) {
 			data, _ := model.Shape(shape)
 			return data, nil
 		}
 	}
 	if c.fsys != nil {
 		name = path.Clean(name)
-		return source{name: name}, func() (*model.Model, error) { return model.Read(c.fsys, name) }
+		return origin{name: name}, func() (*model.Model, error) { return model.Read(c.fsys, name) }
 	}
 	file, _ := os.Stat(name) // if this fails, so does the reader, and it says why
-	return source{name: name, file: file}, func() (*model.Model, error) { return model.ReadFile(name) }
+	return origin{name: name, file: file}, func() (*model.Model, error) { return model.ReadFile(name) }
 }
 
 func (c *Cache) remove(e *entry) {
@@ -116,14 +157,15 @@ func (c *Cache) remove(e *entry) {
 
 // adopt swaps the asset's images for equal ones that the cache holds already.
 func (c *Cache) adopt(e *entry, a *asset) {
-	e.asset, a.cache, a.entry = a, c, e
-	for _, t := range a.textures() {
-		if known, ok := c.images[t.image.Sum]; ok {
-			t.image = known
-		} else {
-			c.images[t.image.Sum] = t.image
+	e.asset, a.entry = a, e
+	a.link(c, func(picture *model.Image) *gpu.Image {
+		if c.images[picture.Sum] == nil {
+			c.images[picture.Sum] = &sharedImage{Image: &gpu.Image{Image: picture}}
 		}
-		t.image.models++
+		return c.images[picture.Sum].Image
+	})
+	for picture := range a.images {
+		c.images[picture.Sum].models++
 	}
 }
 
@@ -133,11 +175,30 @@ func (c *Cache) forget(a *asset) {
 	}
 	c.remove(a.entry)
 	a.entry = nil
-	for _, t := range a.textures() {
-		if t.image.models--; t.image.models == 0 {
-			delete(c.images, t.image.Sum)
+	for picture := range a.images {
+		if shared := c.images[picture.Sum]; shared.models == 1 {
+			delete(c.images, picture.Sum)
+		} else {
+			shared.models--
 		}
 	}
+}
+
+// workers returns the cache's set of so many threads.
+func (c *Cache) workers(threads int) workers.Runner {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.threads[threads] == nil {
+		c.threads[threads] = workers.New(threads)
+	}
+	return c.threads[threads]
+}
+
+func (c *Cache) stopWorkers() {
+	for _, group := range c.threads {
+		group.Close()
+	}
+	clear(c.threads)
 }
 
 // Prune forgets the models that were loaded and that no pool has used.
@@ -145,7 +206,7 @@ func (c *Cache) Prune() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, e := range slices.Clone(c.entries) {
-		if e.asset != nil && e.asset.pools == 0 {
+		if e.asset != nil && e.asset.users == 0 {
 			c.forget(e.asset)
 		}
 	}
@@ -170,7 +231,7 @@ func (c *Cache) Stats() CacheStats {
 		}
 	}
 	for _, image := range c.images {
-		s.Bytes += len(image.Pix)
+		s.Bytes += len(image.Image.Pix)
 	}
 	return s
 }

@@ -76,6 +76,7 @@ func TestAPoolLooksLikePlainG3nMeshes(t *testing.T) {
 			}
 			objects := scattered(300)
 			p, plain := s.add(k, must(scene.NewModel(data)), len(objects)), stockMeshes(data.Parts[0], objects)
+			p.SetDetail(0)
 			for _, e := range objects {
 				p.put(e)
 			}

@@ -1,27 +1,28 @@
 package scene
 
 import (
+	"errors"
+
+	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/pool/workers"
+	"github.com/respawn/respawn/scene/internal/graph"
 )
 
 // EntityPool is a pool of rows in flat arrays that show one model, and is itself a node to add to
 // the scene. An entity has no node, so it is smaller and quicker to update than a [Node]: change
 // [pool.Flat.Rows] in one loop, over [pool.Pool.Spans] or in [EntityPool.Parallel].
+//
+// Each life starts white, of scale 1 and at the origin. Close ends the entities and takes the pool
+// out of the scene. The model's GL objects are freed with its last pool.
 type EntityPool struct {
-	crowd
+	modelPool[Entity]
 	*pool.Flat[Entity]
-	standIns   []*standIn
+	meshes     []*graph.Mesh   // what g3n draws when instancing is off
 	visit      func(pool.Span) // of the Parallel under way
 	visitPages workers.Job
-}
-
-// A standIn is what g3n draws for an entity when instancing is off.
-type standIn struct {
-	*Node
-	tint tint
 }
 
 // NewEntityPool returns a pool of entities that show m.
@@ -29,12 +30,22 @@ func NewEntityPool(m *Model, opts pool.Options) (*EntityPool, error) {
 	if err := m.validate(); err != nil {
 		return nil, err
 	}
-	rows, err := pool.NewFlat[Entity](opts)
+	if opts.Unpooled {
+		return nil, errors.New("scene: entities cannot be Unpooled; use NewNodePool")
+	}
+	p := new(EntityPool)
+	p.init(p, m, graph.Pool{Members: func(func(*graph.Member)) {}, Update: p.updateMeshes})
+	rows, err := pool.NewWith(pool.Lifecycle[Entity]{
+		Reset: func(e *Entity) {
+			*e = Entity{Pose{Rotation: math32.Quaternion{W: 1}}, math32.Vector3{X: 1, Y: 1, Z: 1}, White}
+		},
+		Close: func() { p.meshes = nil; p.close() },
+	}, opts)
 	if err != nil {
 		return nil, err
 	}
-	p := &EntityPool{Flat: rows}
-	p.init(p, m)
+	p.Flat = &pool.Flat[Entity]{Pool: rows}
+	p.setObjects(rows)
 	p.visitPages = func(_, lo, hi int) {
 		for span := range p.SpansIn(slotsOf(lo, hi)) {
 			p.visit(span)
@@ -48,82 +59,88 @@ func (p *EntityPool) Spawn(at Pose) (pool.Handle, *Entity, error) {
 	return p.SpawnWith(func(_ pool.Handle, e *Entity) { e.Pose = at.orUnrotated() })
 }
 
-// SpawnWith hands place a white entity of scale 1 at the origin. See [pool.Pool.SpawnWith].
-func (p *EntityPool) SpawnWith(place func(pool.Handle, *Entity)) (pool.Handle, *Entity, error) {
-	return p.Pool.SpawnWith(func(h pool.Handle, e *Entity) {
-		e.Rotation.W, e.Scale, e.Color = 1, math32.Vector3{X: 1, Y: 1, Z: 1}, White
-		if place != nil {
-			place(h, e)
-		}
-	})
-}
-
 // Parallel calls visit for each span of live entities, and returns when all are done. In a large
 // pool several calls run at once, so visit may change only the rows and components of its own span,
-// and must not spawn or release. Nothing is allocated unless visit is a new closure.
+// and must not spawn or release. A panic in visit reaches the caller. Nothing is allocated unless
+// visit is a new closure.
 func (p *EntityPool) Parallel(visit func(pool.Span)) {
 	p.visit = visit
-	p.share(p.pages(), p.visitPages)
+	p.edits++
+	p.forPages(p.visitPages)
 }
 
-// SetInstancing chooses between one draw call for each part of the model, which is the default,
-// and a g3n mesh for each part of each entity.
+// SetColor colours one entity until its life ends.
+func (p *EntityPool) SetColor(h pool.Handle, c Color) error {
+	e := p.Get(h)
+	if e == nil {
+		return pool.ErrStale
+	}
+	e.Color = c
+	p.edits++
+	return nil
+}
+
+// SetInstancing chooses between drawing all entities together, which is the default, and having
+// g3n draw a mesh for each.
 func (p *EntityPool) SetInstancing(on bool) {
-	if p.instanced = on; on {
-		for _, n := range p.standIns {
-			p.shelf.detach(n.Node, n.place)
-		}
-		p.standIns = nil
+	if p.group.SetInstanced(on); on {
+		p.meshes = nil
+		p.group.SetMeshes(nil)
 	}
 }
 
-// Remember notes where the entities are. To draw between fixed steps, call it before the last step
-// of a frame, and SetBlend before drawing.
-func (p *EntityPool) Remember() { p.share(p.pages(), remembering(&p.history, p.Pool, p)) }
-
-func (p *EntityPool) poses(s pool.Span, into []Pose) {
-	rows := p.Rows(s)
-	for i := range into {
-		into[i] = rows[i].Pose
+// Clone returns a plain node with clones of the pool's children, and a *Node for each entity.
+func (p *EntityPool) Clone() core.INode {
+	clone := p.poolNode.Clone()
+	for _, e := range p.All() {
+		n := new(Node)
+		n.member.InitClone(&p.group, n, &n.Node, nil, uint32(e.Color))
+		setTransform(&n.Node, &Transform{e.orUnrotated(), e.Scale})
+		clone.GetNode().Add(n)
 	}
+	return clone
 }
 
-// Close ends the entities and takes the pool out of the scene. The model's GL objects are freed
-// with its last pool.
-func (p *EntityPool) Close() {
-	p.Pool.Close()
-	p.close()
-}
-
-// Dispose is Close, under the name by which g3n calls it.
-func (p *EntityPool) Dispose() { p.Close() }
-
-func (p *EntityPool) pick() {
-	if p.instanced {
+func (p *EntityPool) updateMeshes() {
+	if p.group.Instanced() {
 		return
 	}
-	for len(p.standIns) < p.Len() {
-		n := &standIn{Node: new(Node).shelve(&p.shelf)}
-		n.SetVisible(true)
-		n.dress(&p.crowd, &n.tint)
-		p.standIns = append(p.standIns, n)
-	}
+	shown := 0
+	var one [1]Entity
 	for span := range p.Spans() {
 		for i, e := range p.Rows(span) {
 			if e.Scale == (math32.Vector3{}) {
 				continue
 			}
-			n := p.standIns[len(p.shelf.shown)]
-			n.Place(e.Position, e.Rotation)
-			n.SetScaleVec(&e.Scale)
-			n.tint = tintOf(e.Color)
-			p.shelf.show(n.Node, p.earlierPose(span.From+i), p.blend)
+			if one[0] = e; p.blending() {
+				blendRows(one[:], p.earlier.Rows(spanOf(span.From+i)), one[:], p.blend)
+			}
+			if shown == len(p.meshes) {
+				p.meshes = append(p.meshes, p.batch.shape.NewMesh())
+			}
+			mesh := p.meshes[shown]
+			setTransform(&mesh.Node, &Transform{one[0].Pose, one[0].Scale})
+			if mesh.Color = uint32(e.Color); p.levels != nil {
+				mesh.History = &p.levels.Rows(span)[i]
+			}
+			shown++
 		}
+	}
+	p.group.SetMeshes(p.meshes[:shown])
+}
+
+func (p *EntityPool) rows(s pool.Span, _ []Entity) []Entity { return p.Rows(s) }
+
+func (p *EntityPool) colorAt(slot int) Color { return p.At(slot).Color }
+
+func (p *EntityPool) read(s pool.Span, into []Transform) {
+	rows := p.Rows(s)[:len(into)]
+	for i := range into {
+		into[i].Pose, into[i].Scale = rows[i].Pose, rows[i].Scale
 	}
 }
 
-func (p *EntityPool) gather(into *page, from, to int) {
-	for span := range p.SpansIn(from, to) {
-		into.add(span, p.Rows(span), false)
-	}
+func (p *EntityPool) write(slot int, t *Transform) {
+	e := p.At(slot)
+	e.Pose, e.Scale = t.Pose, t.Scale
 }

@@ -3,17 +3,29 @@ package scene
 import (
 	"github.com/g3n/engine/math32"
 
+	"github.com/respawn/respawn/internal/prefetch"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene/internal/graph"
 )
 
 // NodePool is a pool of g3n nodes that show one model, and is itself a node to add to the scene.
 // Its members are attached once and hidden while they are free. The visible ones are drawn with
-// one call for each part of the model.
+// one call for each part of the model and level of detail.
+//
+// Close destroys the nodes and takes the pool out of the scene. The model's GL objects are freed
+// with its last pool.
 type NodePool struct {
-	crowd
+	modelPool[Node]
 	*pool.Pool[Node]
-	tints *pool.Component[tint] // apart from the nodes, where it would cost a third cache line
+	bySlot []*Node               // from each node's first life on
+	tints  *pool.Component[tint] // apart from the nodes, where it would cost a third cache line
 }
+
+// A tint is a Color whose zero value is White, so that it can be a component.
+type tint uint32
+
+func tintOf(c Color) tint   { return tint(c ^ White) }
+func (t tint) color() Color { return Color(t) ^ White }
 
 // NewNodePool returns a pool of copies of m.
 func NewNodePool(m *Model, opts pool.Options) (*NodePool, error) {
@@ -21,22 +33,28 @@ func NewNodePool(m *Model, opts pool.Options) (*NodePool, error) {
 		return nil, err
 	}
 	p := new(NodePool)
-	p.init(p, m)
+	p.init(p, m, graph.Pool{Members: p.members})
 	allocate := nodeAllocator(opts)
 	var err error
 	p.Pool, err = pool.NewWith(pool.Lifecycle[Node]{
-		New:      func() (*Node, error) { return allocate().shelve(&p.shelf), nil },
-		Reset:    (*Node).reset,
+		New: func() (*Node, error) {
+			n := allocate()
+			n.member.Init(&p.group, n, &n.Node)
+			return n, nil
+		},
+		Reset:    func(n *Node) { n.member.Reset(n) },
 		Show:     func(n *Node) { n.SetVisible(true) },
-		Hide:     func(n *Node) { n.putAway(&p.shelf) },
-		Destroy:  func(n *Node) { p.shelf.detach(n, n.place) },
+		Hide:     func(n *Node) { n.member.Leave(n) },
+		Destroy:  p.destroy,
+		Close:    func() { p.bySlot = nil; p.close() },
 		Prefetch: prefetchNodes,
 	}, opts)
 	if err != nil {
-		p.close()
 		return nil, err
 	}
-	p.tints = pool.Attach[tint](p.Pool)
+	p.setObjects(p.Pool)
+	p.tints, p.bySlot = pool.Attach[tint](p.Pool), make([]*Node, opts.Size)
+	p.OnSpawn(p.enter)
 	return p, nil
 }
 
@@ -63,9 +81,37 @@ func nodeAllocator(opts pool.Options) func() *Node {
 	}
 }
 
+// prefetchNodes asks for the two of a node's six cache lines that a frame uses. Waiting for them is
+// otherwise over half of a large pool's frame.
+func prefetchNodes(nodes []*Node) { prefetch.Each(nodes, graph.FirstDrawn, graph.LastDrawn) }
+
+func (p *NodePool) enter(h pool.Handle, n *Node) {
+	slot := h.Slot()
+	if slot >= len(p.bySlot) {
+		p.bySlot = append(p.bySlot, make([]*Node, p.Stats().Slots-len(p.bySlot))...)
+	}
+	p.bySlot[slot] = n
+	n.member.Enter(slot)
+}
+
+func (p *NodePool) destroy(n *Node) {
+	if slot := n.member.Slot(); slot < len(p.bySlot) && p.bySlot[slot] == n {
+		p.bySlot[slot] = nil
+	}
+	n.member.Destroy()
+}
+
+func (p *NodePool) members(visit func(*graph.Member)) {
+	for _, n := range p.bySlot {
+		if n != nil {
+			visit(&n.member)
+		}
+	}
+}
+
 // Spawn shows a node at a pose. See [pool.Pool.Spawn].
 func (p *NodePool) Spawn(at Pose) (pool.Handle, *Node, error) {
-	return p.SpawnWith(func(_ pool.Handle, n *Node) { setPose(&n.Node, at.orUnrotated()) })
+	return p.SpawnWith(func(_ pool.Handle, n *Node) { place(&n.Node, &at) })
 }
 
 // SetColor colours one node until its life ends.
@@ -75,114 +121,55 @@ func (p *NodePool) SetColor(h pool.Handle, c Color) error {
 		return pool.ErrStale
 	}
 	*t = tintOf(c)
+	p.edits++
 	return nil
 }
 
-// Color returns a node's colour, or 0 if h is stale.
-func (p *NodePool) Color(h pool.Handle) Color {
-	if t := p.tints.Of(h); t != nil {
-		return t.color()
-	}
-	return 0
+// SetInstancing chooses between drawing all nodes together, which is the default, and having g3n
+// draw each by itself.
+func (p *NodePool) SetInstancing(on bool) { p.group.SetInstanced(on) }
+
+func (p *NodePool) colorAt(slot int) Color { return p.tints.Rows(spanOf(slot))[0].color() }
+
+func (p *NodePool) write(slot int, t *Transform) { setTransform(&p.At(slot).Node, t) }
+
+const prefetchGroup, prefetchLead = 16, 48 // nodes; the lead covers the latency of main memory
+
+// prefetchAhead asks for the nodes that come some way after n of them from a slot on.
+func (p *NodePool) prefetchAhead(slot, n int) {
+	ahead := p.bySlot[min(slot+prefetchLead, len(p.bySlot)):]
+	prefetchNodes(ahead[:min(n, len(ahead))])
 }
 
-// SetInstancing chooses between one draw call for each part of the model, which is the default,
-// and a g3n mesh for each part of each node.
-func (p *NodePool) SetInstancing(on bool) {
-	if on && !p.instanced {
-		for _, member := range *p.shelf.members {
-			if n, ok := member.(*Node); ok {
-				n.undress(&p.shelf)
-			}
-		}
-	}
-	p.instanced = on
-}
-
-// Remember notes where the nodes are. To draw between fixed steps, call it before the last step of
-// a frame, and SetBlend before drawing.
-func (p *NodePool) Remember() { p.share(p.pages(), remembering(&p.history, p.Pool, p)) }
-
-func (p *NodePool) poses(s pool.Span, into []Pose) {
+func (p *NodePool) read(s pool.Span, into []Transform) {
 	for i := range into {
-		into[i] = poseOf(&p.At(s.From + i).Node)
-	}
-}
-
-// Close destroys the nodes and takes the pool out of the scene. The model's GL objects are freed
-// with its last pool.
-func (p *NodePool) Close() {
-	p.Pool.Close()
-	p.close()
-}
-
-// Dispose is Close, under the name by which g3n calls it.
-func (p *NodePool) Dispose() { p.Close() }
-
-func (p *NodePool) pick() {
-	if p.instanced && !p.shelf.edited && !p.shelf.asked {
-		return
-	}
-	for span := range p.Spans() {
-		for slot := span.From; slot < span.To; slot++ {
-			n, t := p.At(slot), &p.tints.Rows(span)[slot-span.From]
-			if !p.shelf.holds(&n.Node) { // its new parent draws it, if it has one
-				p.shelf.edited = true
-				n.dress(&p.crowd, t)
-				n.UpdateMatrixWorld()
-				continue
-			}
-			if p.instanced {
-				n.undress(&p.shelf)
-			} else {
-				n.dress(&p.crowd, t)
-			}
-			if n.Visible() && len(n.Children()) > 0 {
-				p.shelf.show(n, p.earlierPose(slot), p.blend)
-			}
+		if i%prefetchGroup == 0 && len(into) > 1 {
+			p.prefetchAhead(s.From+i, min(prefetchGroup, len(into)-i))
 		}
+		into[i] = transformOf(&p.At(s.From + i).Node)
 	}
 }
 
-func (p *NodePool) gather(into *page, from, to int) {
-	for first := range p.SpansIn(from, to) { // so that a page with none live costs nothing
-		p.gatherFrom(into, first.From, to)
-		return
+func (p *NodePool) rows(s pool.Span, rows []Entity) []Entity {
+	nodes, tints := p.bySlot[s.From:s.To], p.tints.Rows(s)
+	for i := 0; i < len(rows); i += prefetchGroup {
+		end := min(i+prefetchGroup, len(rows))
+		p.prefetchAhead(s.From+i, end-i)
+		readNodes(rows[i:end], nodes[i:], tints[i:])
 	}
+	for _, slot := range p.group.AwayIn(s.From, s.To) { // its new parent draws it, if it has one
+		rows[int(slot)-s.From].Scale = math32.Vector3{}
+	}
+	return rows
 }
 
-func (p *NodePool) gatherFrom(into *page, from, to int) {
-	const group, lead = 16, 48
-	var pointers [pool.MaxSpan + lead]*Node // some of the next page too
-	known := pointers[:min(to+lead, p.Stats().Slots)-from]
-	for i := range known {
-		known[i] = p.At(from + i)
-	}
-	for span := range p.SpansIn(from, to) {
-		rows, nodes, tints, hidden := into.room(span), known[span.From-from:], p.tints.Rows(span), false
-		for i := 0; i < len(rows); i += group {
-			end := min(i+group, len(rows))
-			prefetchNodes(nodes[min(i+lead, len(nodes)):min(end+lead, len(nodes))])
-			hidden = readNodes(rows[i:end], nodes[i:], tints[i:]) || hidden
-		}
-		for i := 0; p.shelf.edited && i < len(rows); i++ {
-			if !p.shelf.holds(&nodes[i].Node) {
-				rows[i].Scale, hidden = math32.Vector3{}, true
-			}
-		}
-		into.add(span, rows, hidden)
-	}
-}
-
-// readNodes fills rows, with no scale for a node that is hidden, and reports whether one is.
-func readNodes(rows []Entity, nodes []*Node, tints []tint) (hidden bool) {
+func readNodes(rows []Entity, nodes []*Node, tints []tint) {
 	nodes, tints = nodes[:len(rows)], tints[:len(rows)]
 	for i, n := range nodes {
 		row := &rows[i]
 		row.Position, row.Rotation, row.Scale, row.Color = n.Position(), n.Quaternion(), n.Scale(), tints[i].color()
 		if !n.Visible() {
-			row.Scale, hidden = math32.Vector3{}, true
+			row.Scale = math32.Vector3{}
 		}
 	}
-	return hidden
 }

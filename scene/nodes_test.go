@@ -109,7 +109,7 @@ func TestAMemberReparentedAsABareNodeIsPutRightToo(t *testing.T) {
 			}
 			check(s, p.Release(h))
 			want(s, "left in the hand", len(hand.Children()), 0)
-			want(s, "places on the shelf", len(members.GetNode().Children()) <= 3, true)
+			want(s, "left in g3n's list", len(members.GetNode().Children()), 1)
 		}
 	})
 }
@@ -145,13 +145,13 @@ func TestTrimmedNodesAreDetachedEvenAfterTheUserShiftedThem(t *testing.T) {
 			_, n := spawn(t, p, 0, 0)
 			nodes = append(nodes, n)
 		}
-		shelf := nodes[0].Parent().GetNode()
-		shelf.Remove(nodes[7])
-		shelf.Remove(nodes[60])
+		parent := nodes[0].Parent().GetNode()
+		parent.Remove(nodes[7])
+		parent.Remove(nodes[60])
 		p.ReleaseAll()
 		p.Update(time.Minute)
 		want(t, "all detached", slices.ContainsFunc(nodes, func(n *scene.Node) bool { return n.Parent() != nil }), false)
-		want(t, "places on the shelf", len(shelf.Children()), 100)
+		want(t, "left in g3n's list", len(parent.Children()), 1)
 	}
 }
 
@@ -177,7 +177,7 @@ func TestHiddenNodesAreSmallAndG3nNeverVisitsThem(t *testing.T) {
 	}
 	p.SetInstancing(false)
 	p.UpdateMatrixWorld()
-	want(t, "nodes in the walk", countWalk(p), 3+2*150)
+	want(t, "nodes in the walk", countWalk(p), 2+2*150)
 	want(t, "the hidden node's matrix is out of date", hidden.Changed(), true)
 
 	p.Close()

@@ -1,6 +1,9 @@
 package scene
 
-import "github.com/g3n/engine/math32"
+import (
+	"github.com/g3n/engine/core"
+	"github.com/g3n/engine/math32"
+)
 
 // Pose is a place and a rotation, relative to the pool. The zero value is the origin, unrotated.
 type Pose struct {
@@ -21,22 +24,35 @@ func (p Pose) orUnrotated() Pose {
 	return p
 }
 
-// blend sets p to share t, under 1, of the way from an earlier pose to the present one, which may be
-// p itself. A life that has no earlier pose stays where it is.
-func (p *Pose) blend(earlier, now *Pose, t float32) {
-	if earlier.unset() {
-		*p = *now
-		return
+// Transform is a pose and a scale. A negative scale mirrors the object, and one of all zeros hides it.
+type Transform struct {
+	Pose
+	Scale math32.Vector3
+}
+
+func transformOf(n *core.Node) Transform {
+	return Transform{Pose{n.Position(), n.Quaternion()}, n.Scale()}
+}
+
+func setTransform(n *core.Node, t *Transform) {
+	n.SetPositionVec(&t.Position)
+	n.SetScaleVec(&t.Scale)
+	setRotation(n, t.Rotation)
+}
+
+// setRotation leaves a node alone that has the rotation already: once g3n is given a quaternion, it
+// answers with other Euler angles than it was told.
+func setRotation(n *core.Node, q math32.Quaternion) {
+	if q != n.Quaternion() {
+		n.SetQuaternionQuat(&q)
 	}
-	from, to, back := earlier.Position, now.Position, 1-t
-	p.Position = math32.Vector3{X: to.X + (from.X-to.X)*back, Y: to.Y + (from.Y-to.Y)*back, Z: to.Z + (from.Z-to.Z)*back}
-	e, q := earlier.Rotation, now.Rotation
-	if (q.X*e.X+q.Y*e.Y)+(q.Z*e.Z+q.W*e.W) < 0 { // q and -q are one rotation: take the short way
-		back = -back
+}
+
+// place puts a new life at a pose. One with no rotation leaves the node turned as it is.
+func place(n *core.Node, at *Pose) {
+	if n.SetPositionVec(&at.Position); !at.unset() {
+		setRotation(n, at.Rotation)
 	}
-	x, y, z, w := q.X*t+e.X*back, q.Y*t+e.Y*back, q.Z*t+e.Z*back, q.W*t+e.W*back
-	k := 1 / math32.Sqrt((x*x+y*y)+(z*z+w*w))
-	p.Rotation = math32.Quaternion{X: x * k, Y: y * k, Z: z * k, W: w * k}
 }
 
 // Color is the colour of one object, as 0xRRGGBB in sRGB. It multiplies the model's own colours.
@@ -51,7 +67,7 @@ func (c Color) Glowing(glow uint8) Color { return c&White | Color(glow)<<24 }
 // Glow returns the colour's glow, from 0 for none to 255 for pure white.
 func (c Color) Glow() uint8 { return uint8(c >> 24) }
 
-// Entity is all that is needed to draw one object, laid out as the GPU reads it.
+// Entity is all that is needed to draw one object.
 type Entity struct {
 	Pose
 	Scale math32.Vector3 // zero hides it

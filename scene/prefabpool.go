@@ -1,41 +1,36 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
-	"slices"
+	"fmt"
 
 	"github.com/g3n/engine/core"
-	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene/internal/graph"
 )
 
 // PrefabPool is a pool of nodes that the user builds, such as groups or lights, and is itself a
 // node to add to the scene. g3n draws the live ones as usual and never visits the hidden ones.
+//
+// Close disposes of the nodes and takes the pool out of the scene.
 type PrefabPool[N core.INode] struct {
-	core.Node
+	poolNode[Prefab[N]]
 	*pool.Pool[Prefab[N]]
-	history
-	shelf shelf
+	build   func() (N, error)
+	holders graph.Holders // nil if no node has a second life
+	failure error         // of building a node again, in the spawn under way
 }
 
 // Prefab is one member of a [PrefabPool]. Each life starts with the node and its descendants as
-// they were built: their children, transforms, visibility, names and user data. Reset anything
-// else, such as a light's colour, in a spawn hook.
+// they were built: all that core.Node has, and the settings of g3n's lights and graphics. So do the
+// materials and textures that the prefab alone holds. Reset fields of your own in a spawn hook.
+// A prefab of which something was disposed is built again.
 type Prefab[N core.INode] struct {
-	Node  N
-	built []snapshot // the node, then its descendants
-	place int32
-}
-
-type snapshot struct {
-	node             *core.Node
-	pose             Pose
-	scale, direction math32.Vector3
-	visible          bool
-	name             string
-	data             any
-	children         []core.INode
+	Node     N
+	member   graph.Member
+	snapshot *graph.Snapshot
 }
 
 // NewPrefabPool returns a pool of the nodes that build returns. When one is destroyed, Dispose is
@@ -44,112 +39,105 @@ func NewPrefabPool[N core.INode](build func() (N, error), opts pool.Options) (*P
 	if build == nil {
 		return nil, errors.New("scene: a prefab pool needs a function that builds its nodes")
 	}
-	p := new(PrefabPool[N])
-	p.Init(p)
-	p.shelf.init(&p.Node, p.pick)
+	if err := graph.Check(); err != nil {
+		return nil, err
+	}
+	p := &PrefabPool[N]{build: build}
+	if !opts.Unpooled {
+		p.holders = graph.Holders{}
+	}
+	p.init(p, graph.Pool{Members: p.members, Disposed: func(slot int) { p.At(slot).snapshot.MarkDisposed() }}, nil)
 	var err error
 	p.Pool, err = pool.NewWith(pool.Lifecycle[Prefab[N]]{
 		New: func() (*Prefab[N], error) {
-			n, err := build()
-			if err != nil {
-				return nil, err
-			}
-			n.SetVisible(false)
-			return &Prefab[N]{Node: n, built: record(nil, n.GetNode()), place: p.shelf.attach(n)}, nil
+			f := new(Prefab[N])
+			return f, p.fill(f)
 		},
-		Reset:   (*Prefab[N]).reset,
+		Reset:   p.reset,
 		Show:    func(f *Prefab[N]) { f.Node.SetVisible(true) },
-		Hide:    p.putAway,
-		Destroy: p.destroy,
+		Hide:    (*Prefab[N]).hide,
+		Destroy: (*Prefab[N]).destroy,
+		Close:   p.group.Close,
 	}, opts)
 	if err != nil {
 		return nil, err
 	}
+	p.objects = p.Pool
+	p.OnSpawn(p.enter)
 	return p, nil
 }
 
-func record(into []snapshot, n *core.Node) []snapshot {
-	into = append(into, snapshot{n, poseOf(n), n.Scale(), n.Direction(), n.Visible(), n.Name(), n.UserData(), slices.Clone(n.Children())})
-	for _, child := range n.Children() {
-		into = record(into, child.GetNode())
+func (p *PrefabPool[N]) fill(f *Prefab[N]) error {
+	n, err := p.build()
+	if err != nil {
+		return err
 	}
-	return into
+	f.member.Destroy()
+	f.Node = n
+	n.SetVisible(false)
+	f.member.Init(&p.group, n, n.GetNode())
+	f.snapshot = graph.NewSnapshot(n, p.holders)
+	return nil
 }
 
-func (f *Prefab[N]) reset() {
-	for i := range f.built {
-		s := &f.built[i]
-		setPose(s.node, s.pose)
-		s.node.SetScaleVec(&s.scale)
-		s.node.SetDirectionVec(&s.direction)
-		s.node.SetVisible(s.visible)
-		s.node.SetName(s.name)
-		s.node.SetUserData(s.data)
-	}
-}
-
-func (p *PrefabPool[N]) putAway(f *Prefab[N]) {
-	f.Node.SetVisible(false)
-	f.place = p.shelf.putBack(f.Node, f.place)
-	for i := range f.built {
-		if s := &f.built[i]; !slices.Equal(s.node.Children(), s.children) {
-			s.node.RemoveAll(false)
-			for _, child := range s.children {
-				s.node.Add(child)
-			}
+func (p *PrefabPool[N]) reset(f *Prefab[N]) {
+	f.member.Reset(f.Node)
+	if p.failure = nil; f.snapshot.Disposed() {
+		f.snapshot.Dispose()
+		if err := p.fill(f); err != nil {
+			p.failure = fmt.Errorf("scene: building a prefab again: %w", err)
 		}
 	}
+	f.snapshot.Reset()
 }
 
-func (p *PrefabPool[N]) destroy(f *Prefab[N]) {
-	p.shelf.detach(f.Node, f.place)
-	f.Node.GetNode().DisposeChildren(true)
-	f.Node.Dispose()
+func (p *PrefabPool[N]) enter(h pool.Handle, f *Prefab[N]) {
+	if f.snapshot.Disposed() {
+		_ = p.Release(h) // which fails the spawn
+		return
+	}
+	f.member.Enter(h.Slot())
+	f.Node.UpdateMatrixWorld() // which its descendants' WorldPosition relies on
+}
+
+func (f *Prefab[N]) hide() {
+	f.Node.SetVisible(false)
+	if f.snapshot.Disposed() {
+		f.snapshot.Dispose()
+	}
+	f.snapshot.Detach()
+	f.member.Leave(f.Node)
+}
+
+func (f *Prefab[N]) destroy() {
+	f.member.Destroy()
+	f.snapshot.Dispose()
 }
 
 // Spawn shows a node at a pose; a pose with no rotation leaves it turned as it was built.
 // See [pool.Pool.Spawn].
 func (p *PrefabPool[N]) Spawn(at Pose) (h pool.Handle, node N, err error) {
-	h, f, err := p.SpawnWith(func(_ pool.Handle, f *Prefab[N]) {
-		if at.unset() {
-			at.Rotation = f.built[0].pose.Rotation
-		}
-		setPose(f.Node.GetNode(), at)
-	})
-	if err == nil {
-		node = f.Node
+	p.failure = nil
+	h, f, err := p.SpawnWith(func(_ pool.Handle, f *Prefab[N]) { place(f.Node.GetNode(), &at) })
+	if err != nil {
+		return h, node, cmp.Or(p.failure, err)
 	}
-	return h, node, err
+	return h, f.Node, nil
 }
 
-// Remember notes where the nodes are. To draw between fixed steps, call it before the last step of
-// a frame, and SetBlend before drawing.
-func (p *PrefabPool[N]) Remember() {
-	remembering(&p.history, p.Pool, p)(0, 0, pool.MaxObjects/pool.MaxSpan)
+func (p *PrefabPool[N]) members(visit func(*graph.Member)) {
+	if p.Pool == nil {
+		return
+	}
+	for _, f := range p.All() {
+		visit(&f.member)
+	}
 }
 
-func (p *PrefabPool[N]) poses(s pool.Span, into []Pose) {
+func (p *PrefabPool[N]) read(s pool.Span, into []Transform) {
 	for i := range into {
-		into[i] = poseOf(p.At(s.From + i).Node.GetNode())
+		into[i] = transformOf(p.At(s.From + i).Node.GetNode())
 	}
 }
 
-// Close disposes of the nodes and takes the pool out of the scene.
-func (p *PrefabPool[N]) Close() {
-	p.Pool.Close()
-	leaveParent(p)
-}
-
-// Dispose is Close, under the name by which g3n calls it.
-func (p *PrefabPool[N]) Dispose() { p.Close() }
-
-func (p *PrefabPool[N]) pick() {
-	// Not by age: a g3n light allocates whenever its place among the lights changes.
-	for span := range p.Spans() {
-		for slot := span.From; slot < span.To; slot++ {
-			if n := p.At(slot).Node; n.Visible() && p.shelf.holds(n.GetNode()) {
-				p.shelf.show(n, p.earlierPose(slot), p.blend)
-			}
-		}
-	}
-}
+func (p *PrefabPool[N]) write(slot int, t *Transform) { setTransform(p.At(slot).Node.GetNode(), t) }

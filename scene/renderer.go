@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"errors"
 	"hash/maphash"
 	"maps"
 	"slices"
@@ -14,6 +15,10 @@ import (
 	"github.com/g3n/engine/light"
 	"github.com/g3n/engine/material"
 	"github.com/g3n/engine/renderer"
+
+	"github.com/respawn/respawn/internal/glstate"
+	"github.com/respawn/respawn/scene/internal/gpu"
+	"github.com/respawn/respawn/scene/internal/graph"
 )
 
 // The kinds of light, in the order of the bits of material.UseLights.
@@ -32,12 +37,17 @@ type Renderer struct {
 	gs       *gls.GLS
 	stock    *renderer.Renderer
 	programs map[programKey]*gls.Program
-	bound    *gls.Program // by Render, behind the stock renderer's back
 	seed     maphash.Seed
+
+	// A g3n renderer binds a program only when it differs from the one that it bound last. So each
+	// frame puts back the one that it found, and the stock renderer is handed its own again.
+	found        glstate.Program
+	stockProgram *gls.Program
 
 	frame  core.RenderInfo
 	lights [lightKinds][]light.ILight
 	queue  []*graphic.GraphicMaterial
+	ends   []*graph.End
 	calls  int
 
 	walk    []visit // the last frame's, in order
@@ -59,7 +69,7 @@ type programKey struct {
 // NewRenderer returns a renderer for the current GL context.
 func NewRenderer(gs *gls.GLS) (*Renderer, error) {
 	r := &Renderer{gs: gs, stock: renderer.NewRenderer(gs), programs: map[programKey]*gls.Program{}, seed: maphash.MakeSeed()}
-	return r, r.stock.AddDefaultShaders()
+	return r, errors.Join(graph.Check(), gpu.Load(), r.stock.AddDefaultShaders())
 }
 
 // DrawCalls returns the number that the last frame made.
@@ -67,18 +77,31 @@ func (r *Renderer) DrawCalls() int { return r.calls }
 
 // RenderStock draws the scene with g3n's own renderer.
 func (r *Renderer) RenderStock(root core.INode, cam camera.ICamera) error {
-	if r.bound != nil {
-		// g3n binds a program only when it differs from the one that it bound last.
-		for _, name := range []string{"panel", "basic"} {
-			if _, err := r.stock.SetProgram(&renderer.ShaderSpecs{Name: name}); err != nil {
-				return err
-			}
-		}
-		r.bound = nil
+	defer r.end(r.begin())
+	if r.stockProgram != nil {
+		r.gs.UseProgram(r.stockProgram)
 	}
+	found := *graph.BoundProgram(r.gs)
 	err := r.stock.Render(root, cam)
-	r.calls = r.stock.Stats().GraphicMats
+	if bound := *graph.BoundProgram(r.gs); bound != found {
+		r.stockProgram = bound
+	}
 	return err
+}
+
+func (r *Renderer) begin() (program *gls.Program, calls int) {
+	r.found.Save()
+	return *graph.BoundProgram(r.gs), graph.DrawCalls(r.gs)
+}
+
+func (r *Renderer) end(program *gls.Program, calls int) {
+	for _, e := range r.ends {
+		e.Render(r.gs)
+	}
+	clear(r.ends)
+	r.ends, r.calls = r.ends[:0], graph.DrawCalls(r.gs)-calls
+	*graph.BoundProgram(r.gs) = program
+	r.found.Restore()
 }
 
 // Render draws the scene: opaque graphics first, then transparent ones from far to near.
@@ -88,6 +111,7 @@ func (r *Renderer) Render(root core.INode, cam camera.ICamera) error {
 		r.stock = renderer.NewRenderer(r.gs)
 		r.stock.Shaman = shaders
 	}
+	defer r.end(r.begin())
 	root.UpdateMatrixWorld()
 	cam.ViewMatrix(&r.frame.ViewMatrix)
 	cam.ProjMatrix(&r.frame.ProjMatrix)
@@ -101,7 +125,6 @@ func (r *Renderer) Render(root core.INode, cam camera.ICamera) error {
 	slices.SortStableFunc(r.queue, drawOrder)
 	clear(r.queue[len(r.queue):cap(r.queue)]) // or it would keep closed pools alive
 
-	r.calls = len(r.queue)
 	var lit *gls.Program // the program that has this frame's lights
 	for _, item := range r.queue {
 		key := r.key(item)
@@ -110,7 +133,7 @@ func (r *Renderer) Render(root core.INode, cam camera.ICamera) error {
 			return err
 		}
 		if program != lit {
-			lit, r.bound = program, program
+			lit = program
 			r.gs.UseProgram(program)
 			for kind, n := range key.lights {
 				for i, l := range r.lights[kind][:n] {
@@ -137,6 +160,8 @@ func (r *Renderer) collect(node core.INode) {
 		r.lights[point] = append(r.lights[point], n)
 	case *light.Spot:
 		r.lights[spot] = append(r.lights[spot], n)
+	case *graph.End:
+		r.ends = append(r.ends, n)
 	default:
 		if drawn := r.asGraphic(node); drawn != nil && drawn.Renderable() {
 			g := drawn.GetGraphic()

@@ -1,5 +1,0 @@
-//go:build !amd64
-
-package prefetch
-
-func stream(dst, src []byte, _ int) { copy(dst, src) }

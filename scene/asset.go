@@ -1,0 +1,125 @@
+package scene
+
+import (
+	"context"
+
+	"github.com/g3n/engine/math32"
+
+	"github.com/respawn/respawn/scene/internal/cull"
+	"github.com/respawn/respawn/scene/internal/gpu"
+	"github.com/respawn/respawn/scene/internal/graph"
+	"github.com/respawn/respawn/scene/model"
+)
+
+// An asset is what the copies of a model share. It is centred, and its longest side is 1.
+type asset struct {
+	meshes      [][]gpu.Part // of each level, the full mesh first
+	levels      *cull.Levels // nil for the full mesh alone
+	triangles   []int        // of each level
+	transparent bool
+	faces       []graph.Faces
+	images      map[*model.Image]*gpu.Image
+	drawn       *gpu.Model
+
+	extent          math32.Vector3
+	fileCentre      math32.Vector3
+	fileSize        float32
+	bytes           int
+	warnings, files []string
+
+	cache  *Cache
+	source *asset // the one whose full mesh this shares, if it has levels of the user's
+	entry  *entry // nil once the cache has forgotten it; guarded by the cache's lock, like users
+	users  int    // pools and clones
+}
+
+// newAsset does the slow work. [asset.link] has to follow.
+func newAsset(ctx context.Context, data *model.Model, opts LoadOptions) (*asset, error) {
+	bounds := data.Bounds()
+	before := extent(bounds)
+	data.Fit(1)
+	a := &asset{
+		extent: extent(data.Bounds()), fileCentre: *bounds.Center(nil), fileSize: max(before.X, before.Y, before.Z),
+		bytes: data.Bytes(), warnings: data.Warnings, files: data.Files,
+	}
+	var levels []model.Level
+	if !opts.NoLevels {
+		var err error
+		if levels, err = data.Levels(ctx, opts.Progress); err != nil {
+			return nil, err
+		}
+	}
+	levels = levels[max(0, len(levels)-(cull.MaxLevels-1)):]
+	var errors []float32
+	for _, l := range append([]model.Level{{Parts: data.Parts}}, levels...) {
+		var parts []gpu.Part
+		for _, p := range l.Parts {
+			parts = append(parts, gpu.NewPart(p))
+		}
+		a.meshes, errors = append(a.meshes, parts), append(errors, l.Error)
+	}
+	for _, l := range levels {
+		a.bytes += (&model.Model{Parts: l.Parts}).Bytes()
+	}
+	a.levels = cull.NewLevels(errors[1:])
+	return a, nil
+}
+
+// link readies the asset's meshes for drawing. image says what to draw for a picture.
+func (a *asset) link(cache *Cache, image func(*model.Image) *gpu.Image) {
+	a.cache, a.images = cache, map[*model.Image]*gpu.Image{}
+	a.drawn = gpu.NewModel(a.meshes, func(picture *model.Image) *gpu.Image {
+		img := a.images[picture]
+		if img == nil {
+			img = image(picture)
+			a.images[picture], a.images[img.Image] = img, img
+		}
+		return img
+	})
+	for picture, img := range a.images {
+		if picture != img.Image {
+			delete(a.images, picture)
+		}
+	}
+	for _, parts := range a.meshes {
+		triangles := 0
+		for _, p := range parts {
+			triangles += len(p.Indices) / 3
+			a.transparent = a.transparent || p.Material.Alpha == model.AlphaBlend
+		}
+		a.triangles = append(a.triangles, triangles)
+	}
+	for _, p := range a.meshes[0] {
+		a.faces = append(a.faces, graph.NewFaces(p.Positions, p.Indices, p.Material.DoubleSided))
+	}
+}
+
+// extent stands in for Box3.Size, which g3n returns negated.
+func extent(b math32.Box3) math32.Vector3 { return *b.Max.Sub(&b.Min) }
+
+func (a *asset) retain() {
+	if a.source != nil {
+		a.source.retain()
+	}
+	a.cache.mu.Lock()
+	defer a.cache.mu.Unlock()
+	a.users++
+	a.cache.users++
+}
+
+// release frees the GL objects with the last user. The mesh data stays with whoever still holds the
+// Model, and is uploaded again if they make another pool.
+func (a *asset) release() {
+	if a.source != nil {
+		defer a.source.release()
+	}
+	a.cache.mu.Lock()
+	defer a.cache.mu.Unlock()
+	if a.users--; a.users == 0 {
+		a.cache.forget(a)
+		a.drawn.Free()
+	}
+	if a.cache.users--; a.cache.users == 0 {
+		a.cache.stopWorkers()
+	}
+}

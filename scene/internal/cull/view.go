@@ -1,0 +1,97 @@
+package cull
+
+import (
+	"math"
+
+	"github.com/g3n/engine/math32"
+)
+
+// Model is what culling needs to know of the model that the rows show, at a scale of 1.
+type Model struct {
+	Radius    float32 // of a sphere round its origin
+	Triangles int
+	Levels    *Levels // nil draws the full mesh
+	Size      float32 // the length of one unit of the levels' errors
+}
+
+// View is a camera, in the space of the rows.
+type View struct {
+	// Steady says that the view does not move, as a shadow map's does not. It then needs no history
+	// of levels, and leaves the camera's alone.
+	Steady bool
+
+	x, y, z, w math32.Vector4 // the rows of the matrix to clip space
+
+	// How far past each limit of clip space the centre of a visible object of scale 1 can lie.
+	marginX, marginY, marginNear, marginFar float32
+
+	triangles int
+	levels    *Levels
+	reach     float32 // how much nearer than its centre an object of scale 1 comes, in w
+	tolerance float32 // the error that is allowed at w = 1 and a scale of 1
+}
+
+// Set aims the view. toClip takes the rows' space to clip space, which is width × height pixels, and
+// a level may be wrong by detail pixels.
+func (v *View) Set(m Model, toClip *math32.Matrix4, width, height, detail float32) {
+	row := func(k int) math32.Vector4 {
+		return math32.Vector4{X: toClip[k], Y: toClip[4+k], Z: toClip[8+k], W: toClip[12+k]}
+	}
+	v.x, v.y, v.z, v.w = row(0), row(1), row(2), row(3)
+	// The planes of the frustum are w ± x, w ± y and w ± z (Gribb and Hartmann).
+	length := func(a math32.Vector4, sign float32, b math32.Vector4) float32 {
+		return float32(math.Hypot(math.Hypot(float64(a.X+sign*b.X), float64(a.Y+sign*b.Y)), float64(a.Z+sign*b.Z)))
+	}
+	margin := func(sign float32, axis math32.Vector4) float32 { return m.Radius * length(v.w, sign, axis) }
+	v.marginX, v.marginY = max(margin(1, v.x), margin(-1, v.x)), max(margin(1, v.y), margin(-1, v.y))
+	v.marginNear, v.marginFar = margin(1, v.z), margin(-1, v.z)
+
+	v.triangles, v.levels = m.Triangles, m.Levels
+	if !(detail > 0) {
+		v.levels = nil
+	}
+	if v.levels != nil {
+		pixelsPerUnit := max(width*length(v.x, 0, v.x), height*length(v.y, 0, v.y)) / 2
+		v.reach, v.tolerance = margin(0, v.w), detail/(pixelsPerUnit*m.Size)
+	}
+}
+
+func dot(a *math32.Vector4, p *math32.Vector3) float32 { return (a.X*p.X + a.Y*p.Y) + (a.Z*p.Z + a.W) }
+
+// largestScale returns the bits of the largest absolute scale, which compare as the floats do.
+func (r *Row) largestScale() uint32 {
+	return max(math.Float32bits(r.Scale.X)&^signBit, math.Float32bits(r.Scale.Y)&^signBit, math.Float32bits(r.Scale.Z)&^signBit)
+}
+
+// inView lists in index the rows whose bounding spheres can be inside, and returns their number.
+//
+// Whether an object is in view is as good as random, so the loop works on sign bits: a branch that
+// the processor guesses wrong costs more than all the arithmetic.
+func (v *View) inView(rows []Row, index *[PageSize]uint8) (n int) {
+	bits := math.Float32bits
+	for i := range rows {
+		p, largest := &rows[i].Position, rows[i].largestScale()
+		x, y, z, w, scale := dot(&v.x, p), dot(&v.y, p), dot(&v.z, p), dot(&v.w, p), math.Float32frombits(largest)
+		right, top := w+scale*v.marginX, w+scale*v.marginY
+		outside := (largest - 1) | bits(right-x) | bits(right+x) | bits(top-y) | bits(top+y) |
+			bits(w+z+scale*v.marginNear) | bits(w-z+scale*v.marginFar)
+		index[uint8(n)] = uint8(i)
+		n += int(^outside / signBit)
+	}
+	return n
+}
+
+// Level returns the level for one object of scale 1 at the origin. last is as in [Page.History].
+func (v *View) Level(last *uint8) uint8 {
+	if v.levels == nil {
+		return 0
+	}
+	return v.level(&Row{Scale: math32.Vector3{X: 1, Y: 1, Z: 1}}, last)
+}
+
+func (v *View) level(r *Row, last *uint8) uint8 {
+	if v.Steady {
+		last = new(uint8)
+	}
+	return v.levels.choose((dot(&v.w, &r.Position)/math.Float32frombits(r.largestScale())-v.reach)*v.tolerance, last)
+}

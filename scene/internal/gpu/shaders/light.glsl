@@ -1,0 +1,50 @@
+// What both stages share: g3n's own lights and Phong model.
+
+// A flat matte face has one brightness under ambient and directional lights, so lighting it once a
+// vertex gives the same picture as once a pixel.
+#if defined(FACETED) && !defined(GLOSSY) && !defined(DOUBLE_SIDED) && POINT_LIGHTS == 0 && SPOT_LIGHTS == 0 || defined(UNLIT)
+#define LIT_PER_VERTEX
+#if !defined(COLOR_MAP) && !defined(EMISSIVE_MAP) && !defined(VERTEX_COLORS) && !defined(SHADOWED)
+#define ONE_COLOR
+#endif
+#endif
+
+// Only the last vertex of a faceted triangle has its normal.
+#ifdef FACETED
+#define PER_FACE flat
+#else
+#define PER_FACE
+#endif
+
+#include <lights>
+
+float sunlight; // the share of the sun's light that no shadow takes away
+
+#ifdef SHADOWED
+uniform vec4 Shadow[6];
+#define ViewToShadow mat4(Shadow[0], Shadow[1], Shadow[2], Shadow[3])
+#define ToSun        Shadow[4].xyz
+#define ShadowTexel  Shadow[4].w
+#define SunColor     Shadow[5].rgb
+
+#if DIR_LIGHTS > 0
+vec3 shadowedColor(int i) {
+    vec3 color = DirLightColor(i), towards = DirLightPosition(i);
+    bool sun = color == SunColor && dot(towards, ToSun) > 0.9999 * length(towards);
+    return sun ? color * sunlight : color;
+}
+#undef DirLightColor
+#define DirLightColor(i) shadowedColor(i)
+#endif
+#endif
+
+#include <phong_model>
+
+// The light on a white surface that gets a share of the sun's.
+vec3 light(vec4 position, vec3 normal, float sun, out vec3 gloss) {
+    sunlight = sun;
+    vec3 diffuse;
+    phongModel(position, normal, normalize(-position.xyz), vec3(1.0), vec3(1.0), diffuse, gloss);
+    return diffuse;
+}
+

@@ -1,0 +1,26 @@
+// Where a vertex of the model lies, for the object whose row is in the Instance attributes.
+
+uniform vec4 Placement[16];
+#define ToClip       mat4(Placement[0], Placement[1], Placement[2], Placement[3])
+#define ToView       mat4(Placement[4], Placement[5], Placement[6], Placement[7])
+#define NormalToView mat3(Placement[8].xyz, Placement[9].xyz, Placement[10].xyz)
+#define Fit          mat3(Placement[11].xyz, Placement[12].xyz, Placement[13].xyz) // the model's size and axes
+#define Origin       Placement[14].xyz
+#define LevelColor   Placement[15]
+
+// InstanceColor is 0xRRGGBB and the glow, lowest byte first.
+#define Tint mix(InstanceColor.bgra, vec4(LevelColor.rgb, 0.0), LevelColor.a)
+
+vec3 turned(vec3 v) {
+    vec4 q = InstanceRotation;
+    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
+vec4 placedPosition() { return vec4(InstancePosition - Origin + turned(InstanceScale * (Fit * VertexPosition)), 1.0); }
+
+vec3 placedNormal() {
+    vec3 s = InstanceScale;
+    float largest = max(abs(s.x), max(abs(s.y), abs(s.z)));
+    return turned(Fit * VertexNormal * (largest / (s + 1e-7 * largest))); // finite for a flattened object too
+}
+

@@ -1,0 +1,5 @@
+void main() {
+#ifdef MASKED
+    if (albedo().a < SurfaceCutoff) discard;
+#endif
+}

@@ -1,0 +1,61 @@
+flat in vec4 Color;
+#ifndef LIT_PER_VERTEX
+in vec4 Position;
+PER_FACE in vec3 Normal;
+#elif !defined(ONE_COLOR)
+flat in vec3 InSun, InShadow;
+#endif
+#ifdef SHADOWED
+in vec3 ShadowPosition;
+PER_FACE in vec3 ShadowLift;
+uniform sampler2DShadow ShadowMap;
+#endif
+
+out vec4 FragColor;
+
+// The share of the sun's light that reaches this pixel, on the side of its normal or the other.
+float unshadowed(float side) {
+#if defined(SHADOWED) && !defined(UNLIT)
+    vec3 above = ShadowPosition + side * ShadowLift; // or the surface would shadow itself
+    return textureLod(ShadowMap, vec3(above.xy, min(above.z, 1.0)), 0.0);
+#else
+    return 1.0;
+#endif
+}
+
+vec4 shade() {
+#ifdef ONE_COLOR
+    return Color;
+#else
+    vec4 color = albedo() * vec4(Color.rgb, 1.0);
+#if !defined(LIT_PER_VERTEX)
+    // Light the side that is seen, as g3n does, whichever way the file's normals point.
+    vec3 normal = normalize(Normal), seen = cross(dFdx(Position.xyz), dFdy(Position.xyz)), gloss;
+    float side = dot(normal, seen) < 0.0 ? -1.0 : 1.0;
+    color.rgb *= light(Position, side * normal, unshadowed(side), gloss);
+#ifdef GLOSSY
+    color.rgb += gloss;
+#endif
+#elif defined(SHADOWED)
+    color.rgb *= mix(InShadow, InSun, unshadowed(1.0));
+#else
+    color.rgb *= InSun;
+#endif
+
+    vec3 emissive = SurfaceEmissive;
+#ifdef EMISSIVE_MAP
+    emissive *= texture(EmissiveMap, UV).rgb;
+#endif
+    return vec4(mix(min(color.rgb + emissive, 1.0), vec3(1.0), Color.a), color.a);
+#endif
+}
+
+void main() {
+    FragColor = shade();
+#ifdef MASKED
+    if (FragColor.a < SurfaceCutoff) discard;
+#endif
+#ifndef BLENDED
+    FragColor.a = 1.0;
+#endif
+}

@@ -1,0 +1,50 @@
+flat out vec4 Color; // the tint, or with ONE_COLOR the finished pixel
+#ifndef LIT_PER_VERTEX
+out vec4 Position;
+PER_FACE out vec3 Normal;
+#elif !defined(ONE_COLOR)
+flat out vec3 InSun, InShadow;
+#endif
+#if defined(COLOR_MAP) || defined(EMISSIVE_MAP)
+out vec2 UV;
+#endif
+#ifdef VERTEX_COLORS
+out vec4 Paint;
+#endif
+#ifdef SHADOWED
+out vec3 ShadowPosition;
+PER_FACE out vec3 ShadowLift;
+#endif
+
+void main() {
+    vec4 placed = placedPosition();
+    vec4 position = ToView * placed;
+    vec3 normal = normalize(NormalToView * placedNormal());
+    gl_Position = ToClip * placed;
+    Color = Tint;
+
+#ifndef LIT_PER_VERTEX
+    Position = position;
+    Normal = normal;
+#else
+    vec3 gloss, inSun = light(position, normal, 1.0, gloss);
+#ifdef ONE_COLOR
+    vec3 lit = min(SurfaceColor.rgb * Tint.rgb * inSun + SurfaceEmissive, 1.0);
+    Color = vec4(mix(lit, vec3(1.0), Tint.a), SurfaceColor.a);
+#else
+    InSun = inSun;
+    InShadow = light(position, normal, 0.0, gloss);
+#endif
+#endif
+
+#if defined(COLOR_MAP) || defined(EMISSIVE_MAP)
+    UV = VertexTexcoord;
+#endif
+#ifdef VERTEX_COLORS
+    Paint = VertexColor;
+#endif
+#ifdef SHADOWED
+    ShadowPosition = (ViewToShadow * position).xyz;
+    ShadowLift = mat3(ViewToShadow) * normal * ShadowTexel * 1.5;
+#endif
+}

@@ -1,0 +1,76 @@
+package scene
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/g3n/engine/math32"
+
+	"github.com/respawn/respawn/scene/internal/cull"
+	"github.com/respawn/respawn/scene/internal/gpu"
+	"github.com/respawn/respawn/scene/model"
+)
+
+// DefaultDetail is how wrong a level of detail may look, in pixels, unless SetDetail says otherwise.
+const DefaultDetail = 1
+
+// Level is a coarser mesh of your own for a model.
+type Level struct {
+	// Model is placed as it lies in its file, relative to the full mesh in its own.
+	Model *Model
+	// Pixels is how long the object is on screen when this level takes over, at [DefaultDetail].
+	Pixels float32
+}
+
+// LevelTriangles returns the triangles of each level of detail, the full mesh first.
+func (m *Model) LevelTriangles() []int { return slices.Clone(m.asset.triangles) }
+
+// WithLevels returns the model with these levels of detail in place of those that it has.
+// Load the files with [LoadOptions.NoLevels] to spare building what would not be used.
+func (m *Model) WithLevels(levels ...Level) (*Model, error) {
+	if err := m.validate(); err != nil {
+		return nil, err
+	}
+	if len(levels) >= cull.MaxLevels {
+		return nil, fmt.Errorf("scene: %d levels of detail are over the limit of %d", len(levels), cull.MaxLevels-1)
+	}
+	from := m.asset
+	a := &asset{
+		meshes: [][]gpu.Part{slices.Clone(from.meshes[0])}, source: cmp.Or(from.source, from),
+		extent: from.extent, fileCentre: from.fileCentre, fileSize: from.fileSize,
+		warnings: slices.Clip(from.warnings), files: slices.Clip(from.files),
+	}
+	var wrong []float32
+	owners := []*asset{from}
+	for _, l := range slices.SortedFunc(slices.Values(levels), func(a, b Level) int { return cmp.Compare(b.Pixels, a.Pixels) }) {
+		if l.Model == nil || !(l.Pixels > 0) {
+			return nil, errors.New("scene: a level of detail needs a Model, and Pixels above 0")
+		}
+		level := l.Model.asset
+		a.meshes, wrong = append(a.meshes, level.meshIn(from)), append(wrong, DefaultDetail/l.Pixels)
+		a.warnings, a.files, owners = append(a.warnings, level.warnings...), append(a.files, level.files...), append(owners, level)
+	}
+	a.levels = cull.NewLevels(wrong)
+	a.link(from.cache, func(picture *model.Image) *gpu.Image {
+		k := slices.IndexFunc(owners, func(owner *asset) bool { return owner.images[picture] != nil })
+		return owners[k].images[picture]
+	})
+	return &Model{a, m.size, m.zUp}, nil
+}
+
+// meshIn returns the asset's full mesh in the space of another, which was centred and sized by its own bounds.
+func (a *asset) meshIn(other *asset) []gpu.Part {
+	shift, size := a.fileCentre, cmp.Or(other.fileSize, 1)
+	shift.Sub(&other.fileCentre).DivideScalar(size)
+	parts := slices.Clone(a.meshes[0])
+	for k := range parts {
+		moved := make([]math32.Vector3, len(parts[k].Positions))
+		for i, p := range parts[k].Positions {
+			moved[i] = *p.MultiplyScalar(a.fileSize / size).Add(&shift)
+		}
+		parts[k].Positions = moved
+	}
+	return parts
+}
