@@ -105,3 +105,30 @@ func must[T any](v T, err error) T {
 	}
 	return v
 }
+
+// BenchmarkRecycle spawns into a full pool that places each object, as a fountain does.
+func BenchmarkRecycle(b *testing.B) {
+	p := must(pool.NewWith(pool.Lifecycle[bullet]{Reset: func(obj *bullet) { *obj = bullet{damage: 1} }}, recycling(10_000)))
+	for n := 0; b.Loop(); n++ {
+		if _, _, err := p.SpawnWith(func(_ pool.Handle, obj *bullet) { obj.position[0] = 1 }); err != nil {
+			b.Fatal(err)
+		}
+		if n%64 == 0 {
+			p.Update(time.Second / 60)
+		}
+	}
+}
+
+// BenchmarkStats asks a pool that is too small for its stats.
+func BenchmarkStats(b *testing.B) {
+	p := must(pool.New[bullet](recycling(10_000)))
+	for n := range 100_000 {
+		h, _, _ := p.Spawn()
+		if _ = p.ReleaseAfter(h, time.Duration(n%4000)*time.Millisecond); n%200 == 0 {
+			p.Update(time.Second / 60)
+		}
+	}
+	for b.Loop() {
+		p.Stats()
+	}
+}

@@ -26,16 +26,16 @@ func (p *Pool[T]) PrewarmFor(total int, budget time.Duration) (done bool, err er
 		return false, ErrClosed
 	}
 	p.limit = max(p.limit, total)
-	if p.opts.Unpooled {
-		return true, nil
+	timed := budget < math.MaxInt64
+	if !timed { // one block for all of them could take many budgets to allocate
+		p.reserve(total)
 	}
-	p.reserve(total)
 	for start := clock.Now(); p.total < total; {
 		if err := p.build(); err != nil {
 			return false, err
 		}
-		p.demand.prewarmed = p.total
-		if budget < math.MaxInt64 && clock.Now()-start >= budget {
+		p.usage.wanted = max(p.usage.wanted, p.total)
+		if timed && clock.Now()-start >= budget {
 			break
 		}
 	}
@@ -44,66 +44,74 @@ func (p *Pool[T]) PrewarmFor(total int, budget time.Duration) (done bool, err er
 
 const periods = 8 // in one IdleTrim
 
-// demand remembers the most objects that were needed at once during the last IdleTrim. Timing each
+// usage remembers the most objects that were needed at once during the last IdleTrim. Timing each
 // object would not do: first in, first out, even a slow trickle of spawns touches them all.
-type demand struct {
-	peak      int // in the current period
-	prewarmed int // likewise: objects just asked for are not surplus
-	start     time.Duration
-	earlier   [periods]int // the periods before, which together last IdleTrim
+type usage struct {
+	peak    int // in the current period, since the stats were reset
+	wanted  int // in that period too, though not live: objects just prewarmed are not surplus
+	start   time.Duration
+	earlier [periods]int // the periods before, which together last IdleTrim
 }
 
 func (s *slots) trim() {
 	if s.opts.IdleTrim == 0 {
 		return
 	}
-	d := &s.demand
+	u := &s.usage
 	period := max(1, s.opts.IdleTrim/periods)
-	passed := (s.now - d.start) / period
+	passed := (s.now - u.start) / period
 	if passed == 0 {
 		return
 	}
-	d.start += passed * period
-	s.counts.Peak = max(s.counts.Peak, d.peak)
-	needed := max(d.peak, d.prewarmed)
+	u.start += passed * period
+	s.counts.Peak = max(s.counts.Peak, u.peak)
+	needed := max(u.peak, u.wanted)
 	for range min(passed, periods+1) {
-		copy(d.earlier[:], d.earlier[1:])
-		d.earlier[len(d.earlier)-1] = needed
+		copy(u.earlier[:], u.earlier[1:])
+		u.earlier[len(u.earlier)-1] = needed
 		needed = s.active
 	}
-	keep := max(s.opts.Min, slices.Max(d.earlier[:]))
-	d.peak, d.prewarmed = s.active, 0
-	for s.total > keep && s.idle > 0 {
-		s.counts.Trimmed++
-		s.destroyFree()
-	}
+	keep := max(s.opts.Min, slices.Max(u.earlier[:]))
+	u.peak, u.wanted = s.active, 0
+	surplus := s.total - keep // fixed now, as Destroy may build more
+	despitePanics(func() {
+		for surplus > 0 && s.idle > 0 {
+			if surplus--; !s.opts.Unpooled {
+				s.counts.Trimmed++
+			}
+			s.destroyFree()
+		}
+	})
 }
 
 func (s *slots) destroyFree() {
 	i := s.nextFree
-	s.unlink(i)
+	s.unlink(i, s.at(i))
 	s.idle--
-	s.vacate(i)
+	defer s.vacate(i)
+	if !s.opts.Unpooled {
+		s.destroy(i)
+	}
 }
 
-// Close releases and destroys every object. A closed pool refuses to spawn. Closing again does nothing.
+// Close releases and destroys every object, even if hooks panic. A closed pool refuses to spawn.
+// Closing again does nothing.
 func (p *Pool[T]) Close() {
-	p.closed, p.direct = true, false
-	defer func() {
-		if p.active+p.idle > 0 { // a hook or Destroy panicked
-			p.Close()
+	p.closed, p.indirect, p.direct = true, true, false
+	despitePanics(func() {
+		p.releaseAll(Closed)
+		for p.freeWaiting(func(life) bool { return true }) {
 		}
-	}()
-	p.ReleaseAll()
-	for p.idle > 0 {
-		p.destroyFree()
-	}
-	p.finishClosing()
+		for p.idle > 0 {
+			p.destroyFree()
+		}
+		p.finishClosing()
+	})
 }
 
 // finishClosing runs Lifecycle.Close once the last object of a closed pool is gone.
 func (s *slots) finishClosing() {
-	if done := s.onClosed; done != nil && s.closed && s.total+s.destroying == 0 {
+	if done := s.onClosed; done != nil && s.closed && s.total == 0 {
 		s.onClosed = nil
 		done()
 	}

@@ -3,9 +3,13 @@ package pool
 import (
 	"errors"
 	"slices"
+	"unsafe"
 )
 
-const pageRows = 256
+const (
+	pageRows   = 256
+	quickBlock = 256 << 10 // bytes
+)
 
 // A column holds one value a slot, in pages, so that it can grow without moving any.
 // The pages are slices because the nil check of an array pointer would read one more cache line.
@@ -19,10 +23,13 @@ func (c *column[T]) zero(i int32) {
 }
 
 // reserve adds the missing pages in one block, as the processor reads ahead only where memory runs
-// on. It adds at least an eighth, so that a pool that grows gets long blocks too.
+// on. It adds at least an eighth, so that a pool that grows gets long blocks too, up to a size that
+// is quick to allocate.
 func (c *column[T]) reserve(slots int) {
 	if missing := (slots+pageRows-1)/pageRows - len(c.pages); missing > 0 {
-		block := make([]T, max(missing, len(c.pages)/8)*pageRows)
+		var row T
+		quick := quickBlock / max(pageRows*int(unsafe.Sizeof(row)), 1)
+		block := make([]T, max(missing, min(len(c.pages)/8, quick))*pageRows)
 		c.pages = slices.AppendSeq(c.pages, slices.Chunk(block, pageRows))
 	}
 }
@@ -60,7 +67,7 @@ type Component[C any] struct {
 // Attach gives every object of p a component of type C.
 func Attach[C, T any](p *Pool[T]) *Component[C] {
 	c := &Component[C]{pool: &p.slots, addHook: p.addHook}
-	c.values.reserve(len(p.table))
+	c.values.reserve(p.size)
 	p.reserves = append(p.reserves, c.values.reserve)
 	p.resets = append(p.resets, c.values.zero)
 	p.plain = false

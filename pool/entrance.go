@@ -3,82 +3,89 @@ package pool
 // Spawn starts a life and returns its handle and its object, which is the caller's until the life
 // ends. If no object is free, the pool's policy decides; a refusal is [ErrExhausted].
 // If a spawn hook releases the new object, Spawn returns [ErrStale].
-func (p *Pool[T]) Spawn() (Handle, *T, error) { return p.SpawnWith(nil) }
+func (p *Pool[T]) Spawn() (Handle, *T, error) {
+	if !p.plain || p.idle == 0 || p.indirect {
+		return p.SpawnWith(nil)
+	}
+	l, _ := p.occupy()
+	p.countIn()
+	obj := p.rows.at(l.slot())
+	var zero T
+	*obj = zero
+	return Handle{&p.slots, l}, obj, nil
+}
 
 // SpawnWith is like [Pool.Spawn], and calls place after the reset and before the spawn hooks, so
 // that the hooks see the object where it starts.
 func (p *Pool[T]) SpawnWith(place func(Handle, *T)) (Handle, *T, error) {
-	if p.idle == 0 || p.closed {
-		if err := p.makeRoom(); err != nil {
+	if p.indirect || p.idle == 0 && !p.recycleQuickly() {
+		if err := p.prepareSlot(); err != nil {
 			return Handle{}, nil, err
 		}
 	}
-	h := p.occupy()
+	l, at := p.occupy()
+	p.countIn()
+	h := Handle{&p.slots, l}
 	if p.plain && place == nil {
-		obj := p.rows.at(h.life.slot())
-		var zero T
-		*obj = zero
+		p.rows.zero(l.slot())
+		return h, p.rows.at(l.slot()), nil
+	}
+	if obj := p.enter(h, at, place); obj != nil {
 		return h, obj, nil
 	}
-	obj := p.object(h.life.slot())
-	if p.enter(h, obj, place); !p.lasts(h.life) {
-		return Handle{}, nil, ErrStale
-	}
-	return h, obj, nil
+	return Handle{}, nil, ErrStale
 }
 
-// Recycle releases now the objects that the next n spawns would recycle, so that a burst can be
-// timed, or its despawn hooks run, apart from the spawning. Under other policies it does nothing.
-func (p *Pool[T]) Recycle(n int) {
-	for range min(p.active+n-p.limit, p.active) {
-		p.recycle()
+// prepareSlot sees to it that the next free slot holds an object.
+func (p *Pool[T]) prepareSlot() error {
+	err := p.makeRoom()
+	if err == nil && p.opts.Unpooled {
+		err = p.buildUnpooled()
 	}
+	if c := p.clearing; err == nil && c != nil {
+		c.spawned = append(c.spawned, p.handle(p.nextFree))
+		p.uncounted++
+	}
+	return err
 }
 
-func (s *slots) recycle() bool {
-	// An object whose spawn hooks are running could not be reused before they return.
-	if s.opts.WhenEmpty != RecycleOldest || s.active == 0 || s.table[s.oldest].state != live {
-		return false
-	}
-	s.counts.Recycled++
-	return s.end(s.handle(s.oldest)) == nil
-}
-
-// makeRoom sees to it that an object is free, or says why none can be.
+// makeRoom sees to it that a slot is free, or says why none can be.
 func (p *Pool[T]) makeRoom() error {
 	for !p.closed {
 		switch {
+		case p.clearing != nil && p.clearing.depth >= maxClearingDepth:
+			return ErrExhausted
 		case p.idle > 0:
 			return nil
 		case p.total < p.limit:
 			if err := p.build(); err != nil {
 				return err
 			}
-			if !p.opts.Unpooled {
+			if !p.opts.Unpooled && p.clearing == nil {
 				p.counts.Grown++
 			}
-		case !p.recycle():
-			p.counts.Refused++
+		case !p.recycle() && !p.freeReleased():
+			p.noteRefused()
 			return ErrExhausted
 		}
 	}
 	return ErrClosed
 }
 
-// enter is the one entrance.
-func (p *Pool[T]) enter(h Handle, obj *T, place func(Handle, *T)) {
+// enter is the one entrance. It returns nil if the life has ended on the way.
+func (p *Pool[T]) enter(h Handle, at *slot, place func(Handle, *T)) (obj *T) {
 	i := h.life.slot()
-	p.table[i].state = entering
+	obj = p.object(i)
+	at.state = entering
+	p.entering = append(p.entering, h.life)
 	entered := false
 	defer func() {
-		switch {
-		case !p.lasts(h.life): // released on the way in: its exit has waited for the hooks
+		p.entering = p.entering[:len(p.entering)-1]
+		if at.state == leaving { // released on the way in: its exit has waited for the hooks
+			obj = nil
 			exit(h)
-		case entered:
-			p.table[i].state = live
-		default: // a hook panicked, so nobody holds the handle
-			p.table[i].state = live
-			p.release(i)
+		} else if at.state = live; !entered { // a hook panicked, so nobody holds the handle
+			p.release(i, Released)
 		}
 	}()
 
@@ -91,7 +98,8 @@ func (p *Pool[T]) enter(h Handle, obj *T, place func(Handle, *T)) {
 	case p.lifecycle.New != nil:
 		*obj = *p.templates.at(i)
 	default:
-		p.rows.zero(i)
+		var zero T
+		*obj = zero
 	}
 	if place != nil {
 		place(h, obj)
@@ -101,8 +109,9 @@ func (p *Pool[T]) enter(h Handle, obj *T, place func(Handle, *T)) {
 			k.spawn(h)
 		}
 	}
-	if p.lifecycle.Show != nil && p.lasts(h.life) {
+	if p.lifecycle.Show != nil && at.state == entering {
 		p.lifecycle.Show(obj)
 	}
 	entered = true
+	return obj
 }

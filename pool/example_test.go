@@ -112,3 +112,17 @@ func ExamplePool_OnPressure() {
 	shells.Update(time.Second / 60)
 	// Output: grew by 1, refused 997
 }
+
+func ExampleHandle_Reason() {
+	enemies, _ := pool.New[struct{}](pool.Options{})
+	enemies.OnDespawn(func(h pool.Handle, _ *struct{}) {
+		if h.Reason() == pool.Released {
+			fmt.Println("explosion")
+		}
+	})
+	shot, _, _ := enemies.Spawn()
+	_, _, _ = enemies.Spawn()
+	_ = enemies.Release(shot)
+	enemies.ReleaseAll()
+	// Output: explosion
+}

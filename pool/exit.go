@@ -1,90 +1,148 @@
 package pool
 
 // Release ends the life that h names. It returns [ErrStale] if that life is over already.
-func (p *Pool[T]) Release(h Handle) error {
-	return p.end(h)
-}
+func (p *Pool[T]) Release(h Handle) error { return p.end(h) }
 
-// ReleaseAll ends every life, oldest first. Objects that hooks spawn meanwhile stay.
-func (p *Pool[T]) ReleaseAll() {
-	for h := range p.All() {
-		p.release(h.life.slot())
-	}
-}
-
-// end is Release. Where the exit of the oldest object comes to no more, it only turns the ring.
+// end is Release, in one call where that only turns the ring.
 func (s *slots) end(h Handle) error {
-	if !s.holds(h) {
-		return ErrStale
+	if i := h.life.slot(); h.pool == s && !s.short {
+		if pg := s.page(i); pg.lives[uint32(i)%pageRows] == h.life && s.canTurn(pg, i) {
+			s.turn(pg, i)
+			return nil
+		}
 	}
-	i := h.life.slot()
-	if at := &s.table[i]; i == s.oldest && s.direct && at.state == live && len(s.cursors) == 0 {
-		s.oldest = at.next
-		s.idle++
-		s.endLife(i, at, free)
-	} else {
-		s.release(i)
+	return s.endAny(h)
+}
+
+func (s *slots) endAny(h Handle) error {
+	if s.holds(h) {
+		s.release(h.life.slot(), Released)
+		return nil
 	}
-	return nil
+	if h.pool == s && s.short {
+		s.estimator.ReleasedLate(1)
+	}
+	return ErrStale
+}
+
+// ReleaseAll ends every life, oldest first, even if hooks panic. Objects that hooks spawn meanwhile
+// stay; [Registry.ReleaseAll] ends those too.
+func (p *Pool[T]) ReleaseAll() {
+	if p.clearing != nil {
+		p.releaseAll(p.clearing.reason)
+		return
+	}
+	if p.short && p.active > 0 {
+		p.estimator.ReleasedAll()
+	}
+	p.releaseAll(Cleared)
+}
+
+func (s *slots) releaseAll(why Reason) {
+	if s.short {
+		s.estimator.Emptied(s.asked())
+	}
+	for s.active > 0 && s.canTurn(s.page(s.oldest), s.oldest) {
+		s.release(s.oldest, why)
+	}
+	if s.active == 0 {
+		return
+	}
+	c := s.beginWalk()
+	defer s.endWalk(c)
+	despitePanics(func() {
+		for i := s.step(c); i != none; i = s.step(c) {
+			if s.clearing != nil {
+				s.clearing.release(s.handle(i))
+			} else {
+				s.release(i, why)
+			}
+		}
+	})
+}
+
+// canTurn reports whether the exit of a live slot comes to no more than turning the ring.
+func (s *slots) canTurn(pg *page, i int32) bool {
+	return i == s.oldest && s.direct && pg.slots[uint32(i)%pageRows].state == live && len(s.cursors) == 0 && s.running == 0
+}
+
+func (s *slots) turn(pg *page, i int32) {
+	s.oldest = pg.slots[uint32(i)%pageRows].next
+	s.idle++
+	s.endLife(pg, i, free)
 }
 
 // release ends the life of a live slot.
-func (s *slots) release(i int32) {
-	if h := s.handle(i); s.retire(i) {
+func (s *slots) release(i int32, why Reason) {
+	if pg := s.page(i); s.canTurn(pg, i) {
+		s.noteEnd(&pg.slots[uint32(i)%pageRows], why)
+		s.turn(pg, i)
+	} else if h := s.handle(i); s.retire(i, why) {
 		exit(h)
 	}
 }
 
 // retire makes a live slot stale and reports whether its exit can go ahead. That of an object whose
 // spawn hooks are running must wait for them, so that each hook runs once a life and in order.
-func (s *slots) retire(i int32) bool {
-	ready := s.table[i].state == live
+func (s *slots) retire(i int32, why Reason) bool {
+	pg := s.page(i)
+	at := &pg.slots[uint32(i)%pageRows]
+	ready := at.state == live
 	for c := range s.cursors {
-		s.cursors[c].skip(i, &s.table[i])
+		s.cursors[c].skip(i, at)
 	}
-	s.unlink(i)
-	s.endLife(i, &s.table[i], leaving)
+	s.noteEnd(at, why)
+	s.unlink(i, at)
+	s.endLife(pg, i, leaving)
+	at.reason = why
 	if s.ties != nil {
-		s.ties[i].cut()
+		s.ties.at(i).end()
 	}
 	return ready
 }
 
 // exit is the one exit: it takes a retired life, and all that it owns, back to their pools.
-// It follows the ties instead of recursing, so ownership can be as deep as the pools are large.
 func exit(h Handle) {
-	if h.pool.ties == nil {
+	if h.pool.ties == nil || h.tie().first.pool == nil {
 		h.pool.finish(h, len(h.pool.hooks))
-		return
+	} else {
+		exitWithOwned(h)
 	}
-	defer func() {
-		if h.pool != nil { // a hook panicked: the others still have to leave
-			exit(h)
-		}
-	}()
-	for h.pool != nil {
-		t := h.tie()
-		if owned := t.first; owned.pool != nil {
-			if owned.pool.retire(owned.life.slot()) {
-				owned.tie().resume = h
-				h = owned
+}
+
+// exitWithOwned follows the ties instead of recursing, so ownership can be as deep as the pools are
+// large.
+func exitWithOwned(h Handle) {
+	why := h.pool.at(h.life.slot()).reason | byOwner
+	despitePanics(func() {
+		for h.pool != nil {
+			t := h.tie()
+			if owned := t.first; owned.pool != nil {
+				if owned.pool.retire(owned.life.slot(), why) {
+					owned.tie().resume = h
+					h = owned
+				}
+				continue
 			}
-			continue
+			done := h
+			h, t.resume = t.resume, Handle{}
+			done.pool.finish(done, len(done.pool.hooks))
 		}
-		done := h
-		h, t.resume = t.resume, Handle{}
-		done.pool.finish(done, len(done.pool.hooks))
-	}
+	})
 }
 
 // finish runs the first n despawn hooks, last first, then hides the object and frees its slot.
 // It does all of that even if a hook panics.
 func (s *slots) finish(h Handle, n int) {
+	hidden := s.hide == nil
 	defer func() {
-		if n > 0 {
+		switch {
+		case n > 0 || !hidden:
 			s.finish(h, n)
-		} else {
-			s.putAway(h.life.slot())
+		case !s.closed && s.lent(h.life):
+			s.waiting = append(s.waiting, h.life)
+		default:
+			s.free(h.life.slot())
 		}
 	}()
 	for n > 0 {
@@ -93,17 +151,48 @@ func (s *slots) finish(h Handle, n int) {
 			despawn(h)
 		}
 	}
+	if !hidden {
+		hidden = true
+		s.hide(h.life.slot())
+	}
 }
 
-func (s *slots) putAway(i int32) {
+// free makes the slot of an ended life available.
+func (s *slots) free(i int32) {
+	if s.opts.Unpooled || s.closed {
+		s.destroyAndFree(i)
+	} else {
+		s.linkFree(i, s.opts.Order == LIFO)
+	}
+}
+
+// destroyAndFree leaves an Unpooled slot on the ring, so that slots are taken, and tasks run, in the
+// same order as in a pool that keeps its objects.
+func (s *slots) destroyAndFree(i int32) {
 	defer func() {
-		if s.opts.Unpooled || s.closed {
+		if s.closed {
 			s.vacate(i)
 		} else {
-			s.linkFree(i)
+			s.at(i).reused = false
+			s.linkFree(i, s.opts.Order == LIFO)
 		}
 	}()
-	if s.hide != nil {
-		s.hide(i)
-	}
+	s.destroy(i)
+}
+
+// despitePanics calls work until a call returns, so each must go on from where the last one failed.
+// The first panic then reaches the caller, with its stack. Later ones are dropped.
+func despitePanics(work func()) {
+	done := false
+	defer func() {
+		for !done {
+			func() {
+				defer func() { _ = recover() }()
+				work()
+				done = true
+			}()
+		}
+	}()
+	work()
+	done = true
 }

@@ -6,7 +6,8 @@ import (
 )
 
 // All ranges over the objects that are live when the loop starts, oldest first. The loop may spawn
-// and release: it visits no object twice, none that was released, and none that it spawned.
+// and release: it visits no object twice, none that was released, and none that it spawned. The
+// object that it is visiting is not recycled.
 func (p *Pool[T]) All() iter.Seq2[Handle, *T] {
 	return func(yield func(Handle, *T) bool) { p.walk(yield) }
 }
@@ -15,15 +16,37 @@ func (p *Pool[T]) walk(yield func(Handle, *T) bool) {
 	if p.active == 0 {
 		return
 	}
-	c := len(p.cursors)
-	p.cursors = append(p.cursors, cursor{next: p.oldest, last: p.table[p.nextFree].prev})
+	c := p.beginWalk()
 	defer p.endWalk(c)
-	for i := p.cursors[c].next; i != none; i = p.cursors[c].next {
-		p.cursors[c].skip(i, &p.table[i])
-		if !yield(p.handle(i), p.object(i)) {
+	for i := p.step(c); i != none; i = p.step(c) {
+		h := p.handle(i)
+		p.cursors[c].current = h.life
+		if !yield(h, p.object(i)) {
 			return
 		}
+		if len(p.waiting) > 0 {
+			p.cursors[c].current = 0
+			p.freeUnused()
+		}
 	}
+}
+
+// beginWalk adds a cursor over the live arc, which must not be empty, and returns its index.
+func (s *slots) beginWalk() int {
+	s.cursors = append(s.cursors, cursor{next: s.oldest, last: s.newest()})
+	return len(s.cursors) - 1
+}
+
+// step returns a cursor's next slot, or none.
+func (s *slots) step(c int) int32 {
+	at := &s.cursors[c]
+	i := at.next
+	if i == at.last {
+		at.next = none
+	} else if i != none {
+		at.next = s.at(i).next
+	}
+	return i
 }
 
 // endWalk drops a cursor. Walks driven by [iter.Pull] may end in any order.
@@ -32,10 +55,12 @@ func (s *slots) endWalk(c int) {
 	for len(s.cursors) > 0 && s.cursors[len(s.cursors)-1].ended {
 		s.cursors = s.cursors[:len(s.cursors)-1]
 	}
+	s.freeUnused()
 }
 
 // A cursor is the part of the live arc that an iteration has yet to visit.
 type cursor struct {
+	current    life // whose object the loop body has; 0 if none
 	next, last int32
 	ended      bool
 }
@@ -70,7 +95,7 @@ func (p *Pool[T]) SpansIn(from, to int) iter.Seq[Span] {
 }
 
 func (s *slots) spans(from, end int, yield func(Span) bool) {
-	for from < min(end, len(s.table)) {
+	for from < min(end, s.size) {
 		ahead := s.marks[from/64] >> (from % 64)
 		if ahead&1 == 0 {
 			from += min(bits.TrailingZeros64(ahead), 64-from%64)
@@ -78,7 +103,7 @@ func (s *slots) spans(from, end int, yield func(Span) bool) {
 		}
 		to := from + bits.TrailingZeros64(^ahead)
 		// A span ends with its page, so that its rows are one slice.
-		for to%64 == 0 && to%pageRows != 0 && to < len(s.table) && s.marks[to/64]&1 != 0 {
+		for to%64 == 0 && to%pageRows != 0 && to < s.size && s.marks[to/64]&1 != 0 {
 			to += bits.TrailingZeros64(^s.marks[to/64])
 		}
 		if !yield(Span{from, min(to, end)}) {
@@ -88,7 +113,10 @@ func (s *slots) spans(from, end int, yield func(Span) bool) {
 	}
 }
 
-// At returns the object in a slot, which must be under Stats.Slots. Only in a [Span] is it sure to
+// Slots returns the number of slots: Stats.Slots, without the cost of the rest.
+func (p *Pool[T]) Slots() int { return p.size }
+
+// At returns the object in a slot, which must be under [Pool.Slots]. Only in a [Span] is it sure to
 // be live; elsewhere it may be free, or nil.
 func (p *Pool[T]) At(slot int) *T { return p.object(int32(slot)) }
 

@@ -1,7 +1,6 @@
 package pool_test
 
 import (
-	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -31,6 +30,7 @@ type subject interface {
 	own(owner, owned int) bool
 	every(id int, task func() bool) bool
 	after(id int, d time.Duration, fn func()) bool
+	releaseAfter(id int, d time.Duration) bool
 	releaseWhen(id int, finished func() bool) bool
 	update(dt time.Duration)
 	each(visit func(id int))
@@ -80,6 +80,8 @@ func (p *player) play() {
 		p.note("own", id, p.own(recent(), id))
 	case op == 8:
 		p.note("every", id, p.every(id, answer("task", id)))
+	case op == 9 && p.next(4) == 0:
+		p.note("release after", id, p.releaseAfter(id, time.Duration(p.next(42))))
 	case op == 9:
 		p.note("after", id, p.after(id, time.Duration(p.next(4)), func() { p.called("timer", id) }))
 	case op == 10:
@@ -119,6 +121,9 @@ func (a *actual) every(id int, task func() bool) bool {
 func (a *actual) after(id int, d time.Duration, fn func()) bool {
 	return a.After(a.handles[id], d, func(pool.Handle, *thing) { fn() }) == nil
 }
+func (a *actual) releaseAfter(id int, d time.Duration) bool {
+	return a.ReleaseAfter(a.handles[id], d) == nil
+}
 func (a *actual) releaseWhen(id int, finished func() bool) bool {
 	return a.ReleaseWhen(a.handles[id], func(pool.Handle, *thing) bool { return finished() }) == nil
 }
@@ -135,138 +140,6 @@ func (a *actual) counts() [4]int {
 	}
 	return [4]int{s.Active, spanned, s.Recycled, s.Refused}
 }
-
-// naive is the reference: lists, linear searches and recursion, and no reuse of anything.
-type naive struct {
-	player               *player
-	opts                 pool.Options
-	hooked               bool
-	live                 []int
-	entering             map[int]bool
-	born                 map[int]time.Duration
-	ties                 [][2]int // owner, owned
-	tasks, timers, polls []*naiveJob
-	now                  time.Duration
-	held                 int // live, or not yet through the exit
-	recycled, refused    int
-}
-
-type naiveJob struct {
-	id   int
-	due  time.Duration
-	run  func() bool
-	done bool
-}
-
-func (n *naive) alive(id int) bool { return slices.Contains(n.live, id) }
-
-func (n *naive) spawn() bool {
-	for n.held == n.opts.Max {
-		if n.opts.WhenEmpty != pool.RecycleOldest || len(n.live) == 0 || n.entering[n.live[0]] {
-			n.refused++
-			return false
-		}
-		n.recycled++
-		n.release(n.live[0])
-	}
-	id := n.player.lives
-	n.player.lives++
-	n.held++
-	n.live, n.born[id], n.entering[id] = append(n.live, id), n.now, true
-	if n.hooked {
-		n.player.called("spawned", id)
-	}
-	n.entering[id] = false
-	if !n.alive(id) {
-		n.leave(id)
-		return false
-	}
-	return true
-}
-
-func (n *naive) release(id int) bool {
-	if !n.alive(id) {
-		return false
-	}
-	n.live = slices.DeleteFunc(n.live, func(other int) bool { return other == id })
-	n.disown(id)
-	if !n.entering[id] {
-		n.leave(id)
-	}
-	return true
-}
-
-func (n *naive) leave(id int) {
-	for {
-		k := slices.IndexFunc(n.ties, func(tie [2]int) bool { return tie[0] == id })
-		if k < 0 {
-			break
-		}
-		n.release(n.ties[k][1])
-	}
-	if n.hooked {
-		n.player.called("despawned", id)
-	}
-	n.held--
-}
-
-func (n *naive) disown(id int) {
-	n.ties = slices.DeleteFunc(n.ties, func(tie [2]int) bool { return tie[1] == id })
-}
-
-func (n *naive) own(owner, owned int) bool {
-	if owner == owned || !n.alive(owner) || !n.alive(owned) {
-		return false
-	}
-	n.disown(owned)
-	n.ties = slices.Insert(n.ties, 0, [2]int{owner, owned})
-	return true
-}
-
-func (n *naive) releaseAll() { n.each(func(id int) { n.release(id) }) }
-
-func (n *naive) add(list *[]*naiveJob, job naiveJob) bool {
-	*list = append(*list, &job)
-	return n.alive(job.id)
-}
-func (n *naive) every(id int, task func() bool) bool {
-	return n.add(&n.tasks, naiveJob{id: id, run: task})
-}
-func (n *naive) after(id int, d time.Duration, fn func()) bool {
-	return n.add(&n.timers, naiveJob{id: id, due: n.now + d, run: func() bool { fn(); return false }})
-}
-func (n *naive) releaseWhen(id int, finished func() bool) bool {
-	return n.add(&n.polls, naiveJob{id: id, run: func() bool { return !finished() || n.release(id) }})
-}
-
-func (n *naive) update(dt time.Duration) {
-	n.now += dt
-	run := func(jobs []*naiveJob) {
-		for _, j := range slices.SortedStableFunc(slices.Values(jobs), func(a, b *naiveJob) int { return cmp.Compare(a.due, b.due) }) {
-			if !j.done && j.due <= n.now && n.alive(j.id) {
-				j.done = !j.run()
-			}
-		}
-	}
-	run(n.tasks)
-	run(n.timers)
-	n.each(func(id int) {
-		if n.opts.Lifetime > 0 && n.now-n.born[id] >= n.opts.Lifetime {
-			n.release(id)
-		}
-	})
-	run(n.polls)
-}
-
-func (n *naive) each(visit func(int)) {
-	for _, id := range slices.Clone(n.live) {
-		if n.alive(id) {
-			visit(id)
-		}
-	}
-}
-
-func (n *naive) counts() [4]int { return [4]int{len(n.live), len(n.live), n.recycled, n.refused} }
 
 func TestThePoolBehavesLikeANaiveReference(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -285,24 +158,35 @@ func TestThePoolBehavesLikeANaiveReference(t *testing.T) {
 		hooked := rapid.Bool().Draw(t, "hooked")
 		script := rapid.SliceOfN(rapid.IntRange(0, 83), 300, 600).Draw(t, "script")
 
-		got, reference := &player{script: script}, &player{script: script}
-		p := must(pool.New[thing](opts))
-		if hooked {
-			p.OnSpawn(func(_ pool.Handle, obj *thing) { got.called("spawned", obj.id) })
-			p.OnDespawn(func(_ pool.Handle, obj *thing) { got.called("despawned", obj.id) })
+		twin := opts
+		twin.Unpooled = !opts.Unpooled
+		got, other, reference := newActual(opts, hooked, script), newActual(twin, hooked, script), &player{script: script}
+		reference.subject = &naive{
+			player: reference, opts: opts, hooked: hooked,
+			entering: map[int]bool{}, born: map[int]time.Duration{}, reason: map[int]pool.Reason{}, cause: map[int]pool.Reason{},
+			slot: func(id int) int { return got.handles[min(id, len(got.handles)-1)].Slot() },
 		}
-		got.subject = &actual{Pool: p, player: got}
-		reference.subject = &naive{player: reference, opts: opts, hooked: hooked, entering: map[int]bool{}, born: map[int]time.Duration{}}
-		for len(got.script) > 0 {
-			got.log, reference.log = nil, nil
-			got.play()
-			reference.play()
-			if !slices.Equal(got.log, reference.log) {
-				t.Fatalf("the pool did\n%s\nand the reference\n%s", got.log, reference.log)
+		for len(reference.script) > 0 {
+			for _, p := range []*player{got.player, other.player, reference} {
+				p.log = nil
+				p.play()
 			}
-			if s := p.Stats(); s.Active+s.Free != s.Total || s.Total > opts.Max {
+			if !slices.Equal(got.player.log, reference.log) || !slices.Equal(other.player.log, reference.log) {
+				t.Fatalf("the pool did\n%s\nwith Unpooled turned over\n%s\nand the reference\n%s", got.player.log, other.player.log, reference.log)
+			}
+			if s := got.Stats(); s.Active+s.Free != s.Total || s.Total > opts.Max || s.Recommended < s.Peak {
 				t.Fatalf("counts do not add up: %+v", s)
 			}
 		}
 	})
+}
+
+func newActual(opts pool.Options, hooked bool, script []int) *actual {
+	a := &actual{Pool: must(pool.New[thing](opts)), player: &player{script: script}}
+	a.player.subject = a
+	if hooked {
+		a.OnSpawn(func(_ pool.Handle, obj *thing) { a.player.called("spawned", obj.id) })
+		a.OnDespawn(func(h pool.Handle, obj *thing) { a.player.called(h.Reason().String(), obj.id) })
+	}
+	return a
 }

@@ -12,10 +12,11 @@ const MaxObjects = 1 << slotBits
 // Policy says what a spawn does when no object is free.
 type Policy uint8
 
-// The policies.
+// The policies. A pool that recycles refuses if every object is in use, or if the spawn comes from a
+// hook of the life that it is recycling.
 const (
 	Grow          Policy = iota // build one more, up to Max; past that, refuse
-	RecycleOldest               // release the oldest live object and reuse it
+	RecycleOldest               // release the oldest object that is not in use, and reuse it
 	Refuse                      // return ErrExhausted
 )
 
@@ -38,8 +39,8 @@ type Options struct {
 	IdleTrim  time.Duration // objects that were not needed for this long are destroyed; 0 keeps them
 	Min       int           // trimming stops at this many objects
 
-	// Unpooled builds an object for every spawn and destroys it on release. Limits, policies and
-	// handles work as before, so a program can measure what pooling buys it.
+	// Unpooled builds an object for every spawn and destroys it on release. Limits, policies, handles
+	// and the order of tasks are as before, so a program can measure what pooling buys it.
 	Unpooled bool
 }
 

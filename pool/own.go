@@ -8,9 +8,15 @@ type tie struct {
 	first      Handle // the one that it came to own last
 	prev, next Handle // others with the same owner
 	resume     Handle // during an exit: the owner to go on with
+
+	// For Recommended: how many lives of one pool it would still own had they not been recycled.
+	recycledIn *slots
+	recycled   int32
+
+	spared bool // while the pool chooses what to recycle: it owns a life that is in use
 }
 
-func (h Handle) tie() *tie { return &h.pool.ties[h.life.slot()] }
+func (h Handle) tie() *tie { return h.pool.ties.at(h.life.slot()) }
 
 // Own makes the end of owner's life end owned's too, unless that has ended before. The two may be
 // of different pools. A life has at most one owner: a second call moves it, and the zero Handle as
@@ -39,9 +45,30 @@ func Own(owner, owned Handle) error {
 
 func (s *slots) needTies() {
 	if s.ties == nil {
-		s.ties = make([]tie, len(s.table), cap(s.table))
+		s.ties = new(column[tie])
+		s.ties.reserve(s.size)
 		s.direct = false
 	}
+}
+
+func (t *tie) noteRecycled(in *slots) {
+	if t.owner.Alive() {
+		if owner := t.owner.tie(); owner.recycledIn == nil || owner.recycledIn == in {
+			owner.recycledIn = in
+			owner.recycled++
+		}
+	}
+}
+
+// end is a tie's part in the end of its life.
+func (t *tie) end() {
+	if in := t.recycledIn; in != nil {
+		if in.short {
+			in.estimator.ReleasedLate(int(t.recycled))
+		}
+		t.recycledIn, t.recycled = nil, 0
+	}
+	t.cut()
 }
 
 // cut takes a life off its owner's list.

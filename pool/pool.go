@@ -3,7 +3,8 @@ package pool
 import (
 	"errors"
 	"fmt"
-	"slices"
+
+	"github.com/respawn/respawn/pool/internal/demand"
 )
 
 // Lifecycle tells a pool how to look after objects that need more than zeroing. Any field may be nil.
@@ -21,8 +22,8 @@ type Lifecycle[T any] struct {
 	// Close runs once, when the pool has closed and its last object is destroyed, even if a hook or
 	// Destroy panicked. It also runs if [NewWith] fails.
 	Close func()
-	// Prefetch is shown objects from New a moment before their tasks run, to ask the processor for
-	// their memory. Some may be free or nil. It pays when they outgrow the processor's cache.
+	// Prefetch is shown objects from New a moment before their tasks or tests run, to ask the processor
+	// for their memory. Some may be free or nil. It pays when they outgrow the processor's cache.
 	Prefetch func([]*T)
 }
 
@@ -31,13 +32,12 @@ type Lifecycle[T any] struct {
 type Pool[T any] struct {
 	slots
 	lifecycle Lifecycle[T]
-	rows      column[T] // the objects, if there is no constructor
-	built     []*T      // the objects, if there is one
-	templates column[T] // what the constructor returned, if there is no Reset
+	rows      column[T]  // the objects, if there is no constructor
+	built     column[*T] // the objects, if there is one
+	templates column[T]  // what the constructor returned, if there is no Reset
 	resets    []func(slot int32)
 	reserves  []func(slots int)
 	plain     bool // a spawn has nothing to do but to zero the object
-	limit     int  // the number of objects at which WhenEmpty applies
 
 	schedule[T]
 	pressure pressure
@@ -54,7 +54,8 @@ func New[T any](opts Options) (*Pool[T], error) {
 // NewWith returns a pool whose objects are built, reset and destroyed by lifecycle.
 func NewWith[T any](lifecycle Lifecycle[T], opts Options) (*Pool[T], error) {
 	p := &Pool[T]{lifecycle: lifecycle}
-	p.slots = slots{opts: opts, vacant: none, destroy: p.destroyObject, onClosed: lifecycle.Close, cursors: make([]cursor, 0, 4)}
+	p.slots = slots{opts: opts, vacant: none, destroy: p.destroyObject, onClosed: lifecycle.Close}
+	p.inUse = inUse{cursors: make([]cursor, 0, 4), entering: make([]life, 0, 8), waiting: make([]life, 0, 4)}
 	made := false
 	defer func() {
 		if !made {
@@ -66,11 +67,16 @@ func NewWith[T any](lifecycle Lifecycle[T], opts Options) (*Pool[T], error) {
 	}
 	p.plain = lifecycle.New == nil && lifecycle.Reset == nil && lifecycle.Show == nil
 	p.direct = lifecycle.Hide == nil && opts.Order == FIFO && !opts.Unpooled
+	p.indirect = opts.Unpooled
 	if lifecycle.Hide != nil {
 		p.hide = func(i int32) { lifecycle.Hide(p.object(i)) }
 	}
 	if opts.WhenEmpty == Grow {
 		p.limit = opts.ceiling()
+	}
+	if opts.WhenEmpty != Grow || opts.Max > 0 {
+		p.estimator = new(demand.Estimator)
+		p.estimator.Reset(opts.Lifetime)
 	}
 	if err := p.Prewarm(opts.Size); err != nil {
 		return nil, err
@@ -81,7 +87,7 @@ func NewWith[T any](lifecycle Lifecycle[T], opts Options) (*Pool[T], error) {
 
 func (p *Pool[T]) object(i int32) *T {
 	if p.lifecycle.New != nil {
-		return p.built[i]
+		return *p.built.at(i)
 	}
 	return p.rows.at(i)
 }
@@ -104,7 +110,8 @@ func (p *Pool[T]) OnSpawn(fn func(Handle, *T)) {
 }
 
 // OnDespawn adds a hook that sees each object when its life has ended, so the handle is already
-// stale. Hooks run in the reverse of the order in which they were added, like deferred calls.
+// stale, and [Handle.Reason] says why. Hooks run in the reverse of the order in which they were added,
+// like deferred calls.
 func (p *Pool[T]) OnDespawn(fn func(Handle, *T)) {
 	p.addHook(hook{despawn: func(h Handle) { fn(h, p.object(h.life.slot())) }})
 }
@@ -114,39 +121,73 @@ func (p *Pool[T]) addHook(k hook) {
 	p.plain, p.direct = false, false
 }
 
-// build adds one object to the free arc.
+// build adds one slot to the free arc, with an object unless the pool is Unpooled.
 func (p *Pool[T]) build() error {
 	var obj *T
-	if p.lifecycle.New != nil {
+	if !p.opts.Unpooled {
 		var err error
-		if obj, err = p.lifecycle.New(); err != nil {
-			return fmt.Errorf("pool: building an object: %w", err)
-		}
-		if obj == nil {
-			return errors.New("pool: building an object: New returned nil")
+		if obj, err = p.construct(); err != nil {
+			return err
 		}
 	}
 	i := p.claim()
-	p.reserve(len(p.table))
+	if i%pageRows == 0 {
+		p.reserve(p.size)
+	}
+	p.install(i, obj)
+	if p.linkFree(i, false); p.closed { // by the constructor
+		p.Close()
+		return ErrClosed
+	}
+	return nil
+}
+
+// buildUnpooled puts a new object in the next free slot.
+func (p *Pool[T]) buildUnpooled() error {
+	obj, err := p.construct()
+	if err != nil {
+		return err
+	}
+	if err := p.makeRoom(); err != nil { // the constructor itself spawned, or closed the pool
+		if p.lifecycle.Destroy != nil {
+			p.lifecycle.Destroy(obj)
+		}
+		return err
+	}
+	p.install(p.nextFree, obj)
+	return nil
+}
+
+// construct returns a new object, or nil if the objects are rows.
+func (p *Pool[T]) construct() (obj *T, err error) {
+	if p.lifecycle.New != nil {
+		if obj, err = p.lifecycle.New(); err != nil {
+			return nil, fmt.Errorf("pool: building an object: %w", err)
+		}
+		if obj == nil {
+			return nil, errors.New("pool: building an object: New returned nil")
+		}
+	}
+	p.counts.Created++
+	return obj, nil
+}
+
+func (p *Pool[T]) install(i int32, obj *T) {
 	if obj != nil {
-		p.built = p.built[:len(p.table)]
-		p.built[i] = obj
+		*p.built.at(i) = obj
 		if p.lifecycle.Reset == nil {
 			*p.templates.at(i) = *obj
 		}
 	}
-	p.linkFree(i)
-	return nil
 }
 
-// reserve makes room in every table for so many slots. Doing it for many at once spares the copies
-// of repeated growth, and lays their rows side by side.
+// reserve makes room in every column for so many slots. Doing it for many at once lays their rows
+// side by side.
 func (p *Pool[T]) reserve(slots int) {
-	p.table = slices.Grow(p.table, max(0, slots-len(p.table)))
 	if p.lifecycle.New == nil {
 		p.rows.reserve(slots)
 	} else {
-		p.built = slices.Grow(p.built, max(0, slots-len(p.built)))
+		p.built.reserve(slots)
 		if p.lifecycle.Reset == nil {
 			p.templates.reserve(slots)
 		}
@@ -159,7 +200,7 @@ func (p *Pool[T]) reserve(slots int) {
 func (p *Pool[T]) destroyObject(i int32) {
 	obj := p.object(i)
 	if p.lifecycle.New != nil {
-		p.built[i] = nil
+		p.built.zero(i)
 		if p.lifecycle.Reset == nil {
 			p.templates.zero(i)
 		}

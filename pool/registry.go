@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"reflect"
 	"slices"
 	"time"
 )
@@ -20,9 +21,36 @@ type Managed interface {
 // Registry holds named pools of any types, in the order in which they were added.
 // The zero value is empty and ready. It belongs to the goroutine of its pools.
 type Registry struct {
-	names  []string
-	pools  []Managed
-	byName map[string]Managed
+	names    []string
+	pools    []Managed
+	byName   map[string]Managed
+	clearing clearing
+}
+
+func (p *Pool[T]) core() *slots {
+	if p == nil {
+		return nil
+	}
+	return &p.slots
+}
+
+// coreOf returns the pool that p is or embeds, or nil.
+func coreOf(p Managed) *slots {
+	if p, ok := p.(interface{ core() *slots }); ok {
+		return p.core()
+	}
+	return nil
+}
+
+// indexOf finds p, also where either is an outer type that embeds the pool.
+func (r *Registry) indexOf(p Managed) int {
+	if s := coreOf(p); s != nil {
+		return slices.IndexFunc(r.pools, func(other Managed) bool { return coreOf(other) == s })
+	}
+	if !reflect.ValueOf(p).Comparable() {
+		return -1
+	}
+	return slices.Index(r.pools, p)
 }
 
 // Add registers p under a name that no other pool has.
@@ -33,7 +61,7 @@ func (r *Registry) Add(name string, p Managed) error {
 	if _, taken := r.byName[name]; taken {
 		return fmt.Errorf("pool: there is already a pool named %q", name)
 	}
-	if k := slices.Index(r.pools, p); k >= 0 {
+	if k := r.indexOf(p); k >= 0 {
 		return fmt.Errorf("pool: %q is already registered as %q, and would be updated twice", name, r.names[k])
 	}
 	if r.byName == nil {
@@ -69,24 +97,49 @@ func (r *Registry) All() iter.Seq2[string, Managed] {
 	}
 }
 
-// Update updates every pool.
-func (r *Registry) Update(dt time.Duration) {
+// Update updates every pool, even if one panics.
+func (r *Registry) Update(dt time.Duration) { r.each(func(p Managed) { p.Update(dt) }) }
+
+// ResetStats resets the stats of every pool. See [Pool.ResetStats].
+func (r *Registry) ResetStats() {
 	for _, p := range r.pools {
-		p.Update(dt)
+		if p, ok := p.(interface{ ResetStats() }); ok {
+			p.ResetStats()
+		}
 	}
 }
 
-// ReleaseAll ends every life in every pool.
-func (r *Registry) ReleaseAll() {
-	for _, p := range r.pools {
-		p.ReleaseAll()
-	}
-}
+// ReleaseAll ends every life in every pool, even if hooks panic, and leaves none live.
+//
+// Hooks may spawn meanwhile. What they spawn is released as soon as they return, and does not count
+// as demand. If the hooks of those objects spawn in turn, the fifth generation gets [ErrExhausted].
+// A hook that would rather not spawn can ask [Handle.Reason].
+func (r *Registry) ReleaseAll() { r.clear(Cleared) }
 
-// Close closes every pool and leaves the registry empty.
+// Close ends every life as ReleaseAll does, closes every pool, and leaves the registry empty.
 func (r *Registry) Close() {
-	for _, p := range r.pools {
-		p.Close()
-	}
-	*r = Registry{}
+	cleared, closed := false, 0
+	despitePanics(func() {
+		if !cleared {
+			cleared = true
+			r.clear(Closed)
+		}
+		for closed < len(r.pools) {
+			closed++
+			r.pools[closed-1].Close()
+		}
+		r.names, r.pools, r.byName = nil, nil, nil
+	})
+}
+
+// each visits the pools that there are now, even if a visit panics.
+func (r *Registry) each(visit func(Managed)) {
+	rest := r.pools
+	despitePanics(func() {
+		for len(rest) > 0 {
+			p := rest[0]
+			rest = rest[1:]
+			visit(p)
+		}
+	})
 }

@@ -1,17 +1,14 @@
 package pool
 
-import (
-	"math"
-	"time"
-)
+import "time"
 
-// Stats is a snapshot of a pool. The counts run from its creation.
+// Stats is a snapshot of a pool. The counts run from its creation, or from [Pool.ResetStats].
 type Stats struct {
 	Active    int // live objects
 	Free      int // objects that wait to be spawned
 	Total     int // objects that exist
 	Peak      int // the most that were live at once
-	Slots     int // the most that ever existed at once: the range of [Pool.Slot]
+	Slots     int // the most that it ever had room for: the range of [Pool.Slot]
 	Tasks     int // tasks that ran in the last update
 	OldestAge time.Duration
 
@@ -22,7 +19,8 @@ type Stats struct {
 	Grown    int // of those, the ones that a spawn had to wait for; 0 if Unpooled
 	Trimmed  int // objects destroyed by IdleTrim
 
-	// Recommended is a Size that would have met the demand so far, with a tenth to spare. Where
+	// Recommended is the Peak that a pool with no limit would have had, and a tenth. Once spawns have
+	// been refused or lives recycled it is an estimate, from how long the other lives lasted. Where
 	// objects only ever leave by recycling, the size is what sets their life, and it is Peak.
 	Recommended int
 }
@@ -30,29 +28,28 @@ type Stats struct {
 // Stats returns a snapshot of the pool.
 func (p *Pool[T]) Stats() Stats {
 	s := p.counts
-	s.Active, s.Free, s.Total, s.Slots = p.active, p.idle, p.total, len(p.table)
-	s.Peak = max(s.Peak, p.demand.peak)
-	if p.active > 0 {
-		s.OldestAge = p.now - p.table[p.oldest].born
+	s.Active, s.Free, s.Total, s.Slots = p.active, p.idle, p.total, p.size
+	if p.opts.Unpooled {
+		s.Free, s.Total = 0, p.total-p.idle
 	}
-	s.Recommended = p.recommend(s)
+	s.Peak = max(s.Peak, p.usage.peak)
+	if p.active > 0 {
+		s.OldestAge = p.now - p.at(p.oldest).born
+	}
+	s.Recommended = p.recommend(s.Peak)
 	return s
 }
 
-// recommend rests on Little's law: objects needed = spawns asked for a second × their life.
-func (s *slots) recommend(st Stats) int {
-	need := float64(st.Peak)
-	switch {
-	case st.Spawned == 0:
-		return 1
-	case st.Recycled > 0 && s.opts.Lifetime > 0 && s.now > 0:
-		need = max(need, float64(st.Spawned)/s.now.Seconds()*s.opts.Lifetime.Seconds())
-	case st.Recycled > 0 && st.Recycled+st.Active == st.Spawned:
-		return st.Peak
-	default:
-		need *= float64(st.Spawned+st.Refused+st.Recycled) / float64(st.Spawned)
+// ResetStats starts the counts, Peak and Recommended anew, as for a new level.
+func (p *Pool[T]) ResetStats() {
+	// What has not been reported yet still will be, and trimming still goes by the old peak.
+	p.pressure.reported.Grown -= p.counts.Grown
+	p.pressure.reported.Refused -= p.counts.Refused
+	p.usage.wanted, p.usage.peak = max(p.usage.wanted, p.usage.peak), p.active
+	p.counts, p.uncounted, p.peakBefore, p.short = Stats{Tasks: p.counts.Tasks}, -p.active, 0, false
+	if p.estimator != nil {
+		p.estimator.Reset(p.opts.Lifetime)
 	}
-	return int(min(math.Ceil(need*11/10), MaxObjects))
 }
 
 // SlotInfo describes one slot, for tools that draw a pool.
@@ -65,11 +62,11 @@ type SlotInfo struct {
 
 // Slot describes slot i. Outside the range of Stats.Slots it returns the zero value.
 func (p *Pool[T]) Slot(i int) SlotInfo {
-	if i < 0 || i >= len(p.table) {
+	if i < 0 || i >= p.size {
 		return SlotInfo{}
 	}
-	at := &p.table[i]
-	info := SlotInfo{Built: at.state != vacant, Live: at.state == live || at.state == entering, Reused: at.reused}
+	at := p.at(int32(i))
+	info := SlotInfo{Built: at.state != vacant && (at.state != free || !p.opts.Unpooled), Live: at.state == live || at.state == entering, Reused: at.reused}
 	if info.Live {
 		info.Age = p.now - at.born
 	}

@@ -1,100 +1,33 @@
 package pool
 
-import (
-	"cmp"
-	"math"
-	"slices"
-	"time"
-)
+import "time"
 
 // Task updates one object. dt is the step in seconds. It returns whether to run again.
 type Task[T any] func(h Handle, obj *T, dt float32) (again bool)
 
-type timer[T any] struct {
-	due  time.Duration
-	fire func(Handle, *T) // nil releases
-}
-
-// A job is work for one life. Ending the life cancels it, because the two no longer match.
-type job[W any] struct {
-	life life
-	work W
-}
-
-// A queue holds jobs in the order in which they were added. Cancelled jobs stay until they make up
-// a quarter of it, so that both cancelling and sweeping cost O(1) a job.
-type queue[W any] struct {
-	jobs []job[W]
-	dead int // cancelled jobs that the last pass met
-}
+const (
+	prefetchGroup = 16 // jobs
+	prefetchLead  = 16 // jobs, to cover the latency of main memory
+)
 
 type schedule[T any] struct {
 	tasks    queue[Task[T]]
-	timers   queue[timer[T]]
-	polls    queue[func(Handle, *T) bool]
-	nextDue  time.Duration // no timer is due before this
-	due      []int32       // scratch: the timers to fire in this update
+	timers   timers[T]
+	tests    queue[func(Handle, *T) bool]
 	updating bool
+	ahead    [prefetchGroup]*T // scratch for Lifecycle.Prefetch
 }
 
-func (q *queue[W]) add(s *slots, inPass bool, h Handle, work W) error {
-	if !s.holds(h) {
-		return ErrStale
-	}
-	if len(q.jobs) == cap(q.jobs) {
-		if !inPass {
-			q.sweep(s)
-		}
-		// Room for a job on every object, so that a new peak of live objects allocates nothing.
-		q.jobs = slices.Grow(q.jobs, max(len(q.jobs), s.total)*3/2+1-len(q.jobs))
-	}
-	q.jobs = append(q.jobs, job[W]{h.life, work})
-	return nil
-}
+// Every runs task in each [Pool.Update] until it returns false or the life ends. Objects take their
+// turns in the order of their slots, and each one's tasks run in the order in which they were added.
+// Nothing is allocated unless task is a new closure: keep the object's data in the object or in a
+// [Component], and share one function.
+func (p *Pool[T]) Every(h Handle, task Task[T]) error { return p.tasks.add(&p.slots, h, task) }
 
-func (q *queue[W]) sweep(s *slots) {
-	kept := q.jobs[:0]
-	for _, j := range q.jobs {
-		if s.lasts(j.life) {
-			kept = append(kept, j)
-		}
-	}
-	clear(q.jobs[len(kept):])
-	q.jobs, q.dead = kept, 0
-}
-
-// begin starts a pass and returns its length: jobs added during a pass wait for the next one.
-func (q *queue[W]) begin(s *slots) int {
-	if q.dead > len(q.jobs)/4 {
-		q.sweep(s)
-	}
-	q.dead = 0
-	return len(q.jobs)
-}
-
-// Every runs task in each [Pool.Update] until it returns false or the life ends. Tasks run in the
-// order in which they were added. Nothing is allocated unless task is a new closure: keep the
-// object's data in the object or in a [Component], and share one function.
-func (p *Pool[T]) Every(h Handle, task Task[T]) error {
-	return p.tasks.add(&p.slots, p.updating, h, task)
-}
-
-// After calls fn once, when d has passed on the pool's clock, unless the life has ended by then.
-func (p *Pool[T]) After(h Handle, d time.Duration, fn func(Handle, *T)) error {
-	due := p.now + min(max(d, 0), math.MaxInt64-p.now)
-	if err := p.timers.add(&p.slots, p.updating, h, timer[T]{due, fn}); err != nil {
-		return err
-	}
-	p.nextDue = min(p.nextDue, due)
-	return nil
-}
-
-// ReleaseAfter ends the life when d has passed on the pool's clock.
-func (p *Pool[T]) ReleaseAfter(h Handle, d time.Duration) error { return p.After(h, d, nil) }
-
-// ReleaseWhen ends the life in the first [Pool.Update] in which finished returns true.
+// ReleaseWhen ends the life in the first [Pool.Update] in which finished returns true. The tests run
+// in the same order as tasks do.
 func (p *Pool[T]) ReleaseWhen(h Handle, finished func(Handle, *T) bool) error {
-	return p.polls.add(&p.slots, p.updating, h, finished)
+	return p.tests.add(&p.slots, h, finished)
 }
 
 // Update moves the pool's clock on by dt, then runs the tasks, the timers that are due, the
@@ -105,16 +38,22 @@ func (p *Pool[T]) Update(dt time.Duration) {
 		return
 	}
 	p.updating = true
-	defer func() { p.updating = false }()
+	defer func() {
+		p.updating, p.tasks.passing, p.tests.passing = false, false, false
+		p.endRun()
+	}()
 
-	dt = max(dt, 0)
+	dt = min(max(dt, 0), never-p.now)
 	p.now += dt
-	p.runTasks(float32(dt.Seconds()))
-	p.fireTimers()
-	for p.opts.Lifetime > 0 && p.active > 0 && p.now-p.table[p.oldest].born >= p.opts.Lifetime {
-		p.release(p.oldest)
+	if p.estimator != nil {
+		p.estimator.Advance(dt, p.active, p.asked())
 	}
-	p.poll()
+	p.runTasks(float32(dt.Seconds()))
+	p.fireTimers(dt)
+	for p.opts.Lifetime > 0 && p.active > 0 && p.now-p.at(p.oldest).born >= p.opts.Lifetime {
+		p.release(p.oldest, Expired)
+	}
+	p.runTests()
 	p.trim()
 	p.reportPressure()
 }
@@ -122,70 +61,68 @@ func (p *Pool[T]) Update(dt time.Duration) {
 func (p *Pool[T]) runTasks(dt float32) {
 	q := &p.tasks
 	n := q.begin(&p.slots)
-	const group, lead = 8, 24 // the lead covers the latency of main memory
-	for from := 0; from < n; from += group {
-		if p.lifecycle.Prefetch != nil && from+lead < n {
-			// A guess that costs nothing: tasks are mostly in the order of their slots.
-			ahead := p.built[min(int(q.jobs[from+lead].life.slot()), len(p.built)):]
-			p.lifecycle.Prefetch(ahead[:min(group, len(ahead))])
+	for from := 0; from < n; from += prefetchGroup {
+		if p.lifecycle.Prefetch != nil {
+			prefetch(p, q.jobs[from:n])
 		}
 		// A task that adds another may move the queue. This slice then stays right, as none but
 		// this loop changes a job during a pass.
-		for k, j := range q.jobs[from:min(from+group, n)] {
+		group := q.jobs[from:min(from+prefetchGroup, n)]
+		for k := range group {
+			j := &group[k]
 			if !p.lasts(j.life) {
 				q.dead++
-			} else if !j.work(Handle{&p.slots, j.life}, p.object(j.life.slot()), dt) {
-				q.jobs[from+k].life = 0
+				continue
+			}
+			p.running = j.life
+			if !j.work(Handle{&p.slots, j.life}, p.object(j.life.slot()), dt) {
+				q.jobs[from+k].cancel()
+			}
+			if len(p.waiting) > 0 {
+				p.endRun()
 			}
 		}
 	}
+	p.running, q.passing = 0, false
 	p.counts.Tasks = n - q.dead
 }
 
-func (p *Pool[T]) fireTimers() {
-	if p.now < p.nextDue {
-		return
-	}
-	q := &p.timers
-	p.due = slices.Grow(p.due[:0], cap(q.jobs))
-	next := time.Duration(math.MaxInt64)
+func (p *Pool[T]) runTests() {
+	q := &p.tests
 	n := q.begin(&p.slots)
-	for k := range n {
-		switch j := &q.jobs[k]; {
-		case !p.lasts(j.life):
-			q.dead++
-		case j.work.due <= p.now:
-			p.due = append(p.due, int32(k))
-		default:
-			next = min(next, j.work.due)
+	for from := 0; from < n; from += prefetchGroup {
+		if p.lifecycle.Prefetch != nil {
+			prefetch(p, q.jobs[from:n])
+		}
+		for _, j := range q.jobs[from:min(from+prefetchGroup, n)] {
+			if !p.lasts(j.life) {
+				q.dead++
+				continue
+			}
+			p.running = j.life
+			finished := j.work(Handle{&p.slots, j.life}, p.object(j.life.slot()))
+			if p.endRun(); finished && p.lasts(j.life) {
+				p.release(j.life.slot(), Finished)
+			}
 		}
 	}
-	slices.SortStableFunc(p.due, func(a, b int32) int { return cmp.Compare(q.jobs[a].work.due, q.jobs[b].work.due) })
-	for _, k := range p.due {
-		j := q.jobs[k]
-		q.jobs[k].life = 0
-		switch {
-		case !p.lasts(j.life):
-		case j.work.fire == nil:
-			p.release(j.life.slot())
-		default:
-			j.work.fire(Handle{&p.slots, j.life}, p.object(j.life.slot()))
-		}
-	}
-	for _, added := range q.jobs[n:] {
-		next = min(next, added.work.due)
-	}
-	p.nextDue = next // last, so that the timers after one that panicked fire in the next update
+	q.passing = false
 }
 
-func (p *Pool[T]) poll() {
-	q := &p.polls
-	for k := range q.begin(&p.slots) {
-		j := q.jobs[k]
-		if !p.lasts(j.life) {
-			q.dead++
-		} else if j.work(Handle{&p.slots, j.life}, p.object(j.life.slot())) && p.lasts(j.life) {
-			p.release(j.life.slot())
-		}
+// prefetch shows Lifecycle.Prefetch the objects of a group that lies some way into the jobs to come.
+func prefetch[T, W any](p *Pool[T], coming []job[W]) {
+	if p.lifecycle.New == nil || len(coming) <= prefetchLead {
+		return
 	}
+	group := coming[prefetchLead:min(prefetchLead+prefetchGroup, len(coming))]
+	span := Span{int(group[0].life.slot()), int(group[len(group)-1].life.slot()) + 1}
+	if span.To-span.From <= len(group)*5/4 && span.From/pageRows == (span.To-1)/pageRows {
+		p.lifecycle.Prefetch(p.built.rows(span))
+		return
+	}
+	for k, j := range group {
+		p.ahead[k] = *p.built.at(j.life.slot())
+	}
+	p.lifecycle.Prefetch(p.ahead[:len(group)])
+	clear(p.ahead[:])
 }

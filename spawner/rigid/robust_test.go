@@ -4,12 +4,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/internal/allocs"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/pool/workers"
 	"github.com/respawn/respawn/spawner/rigid"
 )
 
@@ -195,6 +198,56 @@ func TestAnyNumberOfThreadsGivesTheSameResult(t *testing.T) {
 		if !slices.Equal(brawl(t, 1, 600, threads, 100), wantBrawl) {
 			t.Errorf("the brawl differs with %d threads", threads)
 		}
+	}
+}
+
+// backwards is a job system of a program's own, which takes the chunks last first.
+type backwards struct{ threads int }
+
+func (b backwards) Threads() int { return b.threads }
+
+func (b backwards) Run(n, grain int, job workers.Job) {
+	for chunk := (n+grain-1)/grain - 1; chunk >= 0; chunk-- {
+		job(chunk%b.threads, chunk*grain, min((chunk+1)*grain, n))
+	}
+}
+
+func TestWorldsShareWorkersAndLeaveThemRunning(t *testing.T) {
+	rain := func(runner workers.Runner) (states []rigid.State) {
+		h := &heap{World: newWorld(t, rigid.Options{Workers: runner}), tb: t, shape: cube(t, 1), handles: make([]pool.Handle, 900), seed: 1}
+		defer h.Close()
+		h.run(300)
+		for _, handle := range h.handles[:h.spawned] {
+			states = append(states, state(t, h.World, handle))
+		}
+		if got := h.Stats().Threads; got != runner.Threads() {
+			t.Errorf("%d threads, want the %d of the workers", got, runner.Threads())
+		}
+		return states
+	}
+	want, shared := rain(workers.Serial{}), workers.New(2)
+	defer shared.Close()
+	var worlds sync.WaitGroup
+	for _, runner := range []workers.Runner{shared, shared, backwards{3}} {
+		worlds.Go(func() {
+			if !slices.Equal(rain(runner), want) {
+				t.Errorf("the heap differs with a %T", runner)
+			}
+		})
+	}
+	worlds.Wait()
+
+	met := make(chan struct{})
+	shared.Run(2, 1, func(_, _, _ int) {
+		select {
+		case met <- struct{}{}:
+		case <-met:
+		case <-time.After(10 * time.Second):
+			t.Error("closing a world stopped the workers")
+		}
+	})
+	if _, err := rigid.NewWorld(rigid.Options{Workers: backwards{}}); err == nil {
+		t.Error("workers with no threads were accepted")
 	}
 }
 
