@@ -100,8 +100,7 @@ func (p *Pool[T]) Close() {
 	p.closed, p.indirect, p.direct = true, true, false
 	despitePanics(func() {
 		p.releaseAll(Closed)
-		for p.freeWaiting(func(life) bool { return true }) {
-		}
+		p.freeUnused()
 		for p.idle > 0 {
 			p.destroyFree()
 		}

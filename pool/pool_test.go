@@ -180,6 +180,7 @@ func TestSpansCoverExactlyTheLiveRows(t *testing.T) {
 		}
 	}
 	want(t, "rows", len(seen), p.Len())
+	want(t, "slots", p.Slots(), 1000)
 
 	for _, r := range [][2]int{{-5, 1}, {1, 63}, {60, 70}, {64, 256}, {250, 700}, {700, 790}, {900, 5000}, {9, 3}} {
 		var got, live []int
@@ -230,4 +231,16 @@ func TestAWarmPoolAllocatesNothing(t *testing.T) {
 	}); n != 0 {
 		t.Fatalf("%v allocations in 600 frames", n)
 	}
+}
+
+func TestAPoolWithAResetAndNoConstructorIsFlat(t *testing.T) {
+	f := &pool.Flat[thing]{Pool: must(pool.NewWith(pool.Lifecycle[thing]{Reset: func(obj *thing) { obj.id = 7 }}, recycling(2)))}
+	for range 3 {
+		spawn(t, f.Pool)
+	}
+	var rows []thing
+	for span := range f.Spans() {
+		rows = append(rows, f.Rows(span)...)
+	}
+	want(t, "rows", [2]thing(rows), [2]thing{{7}, {7}})
 }

@@ -43,9 +43,10 @@ func (s *slots) endRun() {
 	s.freeUnused()
 }
 
-// freeUnused frees the waiting slots that are no longer in use.
+// freeUnused frees the waiting slots that are no longer in use, or all once the pool has closed.
 func (s *slots) freeUnused() {
-	for len(s.waiting) > 0 && s.freeWaiting(func(l life) bool { return !s.lent(l) }) {
+	for more := len(s.waiting) > 0; more; {
+		more = s.freeWaiting(func(l life) bool { return s.closed || !s.lent(l) })
 	}
 }
 

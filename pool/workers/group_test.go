@@ -144,12 +144,13 @@ func TestAFailingJobReachesTheCallerAfterTheOthersHaveEnded(t *testing.T) {
 					}
 				}()
 				onEveryWorker(group, func(worker int) {
-					if worker != failing {
+					switch {
+					case worker != failing:
 						time.Sleep(2 * time.Millisecond)
 						ended.Add(1)
-					} else if value != nil {
+					case value != nil:
 						panic(value)
-					} else {
+					default:
 						runtime.Goexit()
 					}
 				})
