@@ -2,6 +2,7 @@
 // and no cgo.
 //
 //   - Read a glTF, GLB, OBJ, STL or PLY file: [ReadFile] from the disk, [Read] from an [io/fs.FS].
+//   - Learn what the file has and the model lacks: the fields Warnings and Unread of [Model].
 //   - Get a built-in shape: [Shape], [Shapes].
 //   - Centre and size a model: [Model.Fit].
 //   - Measure it: [Model.Bounds], [Model.Area], [Model.Triangles], [Model.Bytes], [Model.Images].

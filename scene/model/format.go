@@ -99,6 +99,7 @@ func refusal(head, extension string) error {
 		{"a modelling program's own file", "open it there and export a GLB or an OBJ", nil, ".max .ma .mb .c4d .ztl .lwo .vox"},
 		{"a 3DS, OFF, VRML or X3D file", "open it in MeshLab and export an OBJ", []string{"#VRML"}, ".3ds .off .wrl .x3d"},
 		{"a point cloud", "turn it into a mesh in MeshLab and export a PLY", []string{"LASF"}, ".las .laz .e57 .pcd .xyz .splat"},
+		{"a bare Draco file", "convert it to PLY or OBJ with draco_decoder", []string{"DRACO\x01", "DRACO\x02"}, ".drc"},
 		{"a material library", "name the OBJ file that uses it", nil, ".mtl"},
 		{"an image", "name the model that uses it", []string{"\x89PNG", "\xff\xd8\xff"}, ".png .jpg .jpeg"},
 		{"an archive", "unpack it and name the model inside", []string{"PK\x03\x04", "\x1f\x8b", "Rar!", "7z\xbc\xaf"}, ".zip .gz .rar .7z"},

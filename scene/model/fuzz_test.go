@@ -31,6 +31,7 @@ func FuzzOBJ(f *testing.F) {
 func FuzzMTL(f *testing.F) {
 	f.Add("# Blender\nnewmtl a\nKd 1 0.5 0\nKs 1\nKe 0 1 0\nNs 10\nillum 2\nd 0.5\nTr 0.1\n")
 	f.Add("newmtl a\nmap_Kd -o 1 2 -s 2 2 1 -clamp on -mm 0 1 t.png -bm 1\nmap_d ..\\x\\U.tga\nmap_Ke \"t.png\"\n")
+	f.Add("newmtl a\nKd xyz 0.4 0.2 0\nd -halo 0.5\nKa spectral a.rfl\nNi 1.5\nbump t.png\nmap_Kd -imfchan r t.png\n")
 	image, mask := redOverBlue(), tgaFile(3, 8, 0, 2, 1, "\x00\xff")
 	f.Fuzz(func(t *testing.T, mtl string) {
 		survive(t, "m.obj", texturedOBJ, "m.mtl", mtl, "t.png", image, "u.tga", mask)
@@ -64,7 +65,7 @@ func FuzzGLTF(f *testing.F) {
 	textured := newDocument().textured(`{"alphaMode":"MASK","emissiveFactor":[1,1,1],"emissiveTexture":{"index":0},
 		"extensions":{"KHR_materials_pbrSpecularGlossiness":{"glossinessFactor":0.5,
 		"diffuseTexture":{"index":0,"extensions":{"KHR_texture_transform":{"rotation":0}}}}}}`)
-	for _, d := range []*document{strip, textured, sparseDocument(), skinnedDocument(), instancedDocument()} {
+	for _, d := range []*document{strip, textured, sparseDocument(), skinnedDocument(), instancedDocument(), morphDocument(`[0.5,1]`), meshoptDocument(), dracoDocument(fixture(f, "torus.drc"))} {
 		f.Add(d.json(""), d.buffer)
 	}
 	f.Add(strip.gltf(), "")
@@ -85,6 +86,7 @@ func FuzzTexture(f *testing.F) {
 	f.Add(tgaFile(10, 32, 0x30, 2, 2, "\x82abcd\x00efgh"))
 	f.Add(little([]uint8{0, 1, 1}, uint16(1), uint16(2), uint8(16), []uint16{0, 0, 2, 1}, []uint8{8, 0}) + "abcd\x01\x02")
 	f.Add(redOverBlue())
+	f.Add(fixture(f, "lossy-alpha.webp"))
 	f.Fuzz(func(t *testing.T, image string) {
 		survive(t, "m.obj", texturedOBJ, "m.mtl", "newmtl a\nmap_Kd t", "t", image)
 	})

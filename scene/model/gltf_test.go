@@ -59,11 +59,11 @@ func TestGLTFNodesPlaceTheirMeshes(t *testing.T) {
 		"instanced":        {instancedDocument(), xyz(0, 0, 1), xyz(2, 2, 2), xyz(0, 0, 1)},
 		"skinned":          {skinnedDocument(), xyz(2, 0, 0), xyz(3, 1, 0), xyz(0, 0, 1)},
 		"sparse":           {sparseDocument(), xyz(0, 0, 0), xyz(4, 1, 0), xyz(0, 0, 1)},
-		"morph at rest": {newDocument().with("meshes", `{"weights":[1],"primitives":[{"attributes":{"POSITION":0},"targets":[{"POSITION":0}]}]}`),
-			xyz(0, 0, 0), xyz(1, 1, 0), xyz(0, 0, 1)},
+		"morph weights": {newDocument().with("meshes", `{"weights":[1],"primitives":[{"attributes":{"POSITION":0},"targets":[{"POSITION":0}]}]}`),
+			xyz(0, 0, 0), xyz(2, 2, 0), xyz(0, 0, 1)},
 	} {
 		t.Run(name, func(t *testing.T) {
-			m := readClean(t, "m.glb", c.d.glb())
+			m := readIgnoring(t, map[string]string{"first scene only": "other scenes"}[name], "m.glb", c.d.glb())
 			wantBounds(t, m, c.low, c.high)
 			wantFacing(t, m, c.facing)
 		})
@@ -129,7 +129,6 @@ func TestGLTFMaterialsBecomeSRGB(t *testing.T) {
 		`"emissiveFactor":[0,0.5,0],"extensions":{"KHR_materials_emissive_strength":{"emissiveStrength":4}}`:               {Color: white, Emissive: math32.Color{G: 1}},
 		`"emissiveFactor":[1,1,1],"extensions":{"KHR_materials_unlit":{}}`:                                                 {Color: white, Unlit: true},
 		`"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[` + half + `,0,0,1],"glossinessFactor":0}}`: {Color: red(1)},
-		`"extensions":{"KHR_materials_transmission":{"transmissionFactor":1}}`:                                             {Color: math32.Color4{R: 1, G: 1, B: 1, A: 0.3}, Alpha: model.AlphaBlend},
 	} {
 		wantEqual(t, text, gltfMaterial(t, "{"+text+"}"), want)
 	}
@@ -193,10 +192,8 @@ func TestGLTFFaultsNameTheirPlaceAndCostLittle(t *testing.T) {
 		deep.add("nodes", `{"children":[%d]}`, i+1)
 	}
 	for want, file := range map[string]string{
-		"Draco compression, KHR_draco_mesh_compression": one().with("extensionsRequired", `"KHR_draco_mesh_compression"`).gltf(),
-		"meshopt compression, EXT_meshopt_compression":  one().with("extensionsRequired", `"EXT_meshopt_compression"`).gltf(),
-		"KTX2 textures, KHR_texture_basisu":             one().with("extensionsRequired", `"KHR_texture_basisu"`).gltf(),
-		"primitive 0: the file needs Draco": change(newDocument().mesh(`"attributes":{"POSITION":0},"extensions":{"KHR_draco_mesh_compression":{}}`),
+		"the extension EXT_unheard_of": one().with("extensionsRequired", `"EXT_unheard_of"`).gltf(),
+		"primitive 0: KHR_draco_mesh_compression names no": change(newDocument().mesh(`"attributes":{"POSITION":0},"extensions":{"KHR_draco_mesh_compression":{}}`),
 			`"bufferView":0,`, ""),
 		"this is glTF 1.0":                      `{"meshes":{"a":{}},"asset":{"version":"1.0"}}`,
 		"this is glTF 1,":                       "glTF" + little([]uint32{1, 20, 0, 0}),

@@ -7,6 +7,8 @@ import (
 	"image/color"
 	"image/png"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -49,10 +51,32 @@ func read(t testing.TB, files ...string) *model.Model {
 func readClean(t testing.TB, files ...string) *model.Model {
 	t.Helper()
 	m := read(t, files...)
-	if m.Warnings != nil {
-		t.Errorf("warnings: %q", m.Warnings)
+	if m.Warnings != nil || m.Unread != nil {
+		t.Errorf("warnings %q, unread %q", m.Warnings, m.Unread)
 	}
 	return m
+}
+
+// readIgnoring is readClean for a model that lacks just the given things of its file, between commas.
+func readIgnoring(t testing.TB, unread string, files ...string) *model.Model {
+	t.Helper()
+	if unread == "" {
+		return readClean(t, files...)
+	}
+	m := read(t, files...)
+	if strings.Join(m.Unread, ", ") != unread || !slices.Equal(m.Warnings, []string{files[0] + ": not read: " + unread}) {
+		t.Errorf("unread %q with warnings %q, want %s", m.Unread, m.Warnings, unread)
+	}
+	return m
+}
+
+func fixture(t testing.TB, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
 }
 
 // wantError checks that the first file gives one line with its name, want, and a cure.

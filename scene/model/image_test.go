@@ -104,3 +104,35 @@ func TestImageBombsAreRefusedBeforeTheyAreDecoded(t *testing.T) {
 		}
 	}
 }
+
+func TestTransparentPixelsKeepTheirColour(t *testing.T) {
+	hidden, faint := color.NRGBA{200, 100, 50, 0}, color.NRGBA{200, 100, 50, 1}
+	area := image.Rect(0, 0, 2, 1)
+	paletted, deep := image.NewPaletted(area, color.Palette{hidden, faint}), image.NewNRGBA64(area)
+	paletted.Pix[1] = 1
+	deep.SetNRGBA64(0, 0, color.NRGBA64{200 * 257, 100 * 257, 50 * 257, 0})
+	deep.SetNRGBA64(1, 0, color.NRGBA64{200 * 257, 100 * 257, 50 * 257, 257})
+	for name, file := range map[string]string{
+		"palette PNG": pngOf(paletted),
+		"16-bit PNG":  pngOf(deep),
+		"16-bit TIFF": encoded(t, func(w io.Writer) error { return tiff.Encode(w, deep, nil) }),
+		"TGA":         tgaFile(2, 32, 8, 2, 1, "\x32\x64\xc8\x00\x32\x64\xc8\x01"),
+	} {
+		i := readClean(t, withTexture(file)...).Images()[0]
+		wantEqual(t, name, [2]color.NRGBA{i.NRGBAAt(0, 0), i.NRGBAAt(1, 0)}, [2]color.NRGBA{hidden, faint})
+	}
+	// One pixel of the first of two global colours, which a control block makes transparent.
+	const gif = "GIF89a\x01\x00\x01\x00\x80\x00\x00\xc8\x64\x32\x00\x00\x00!\xf9\x04\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02\x44\x01\x00;"
+	wantEqual(t, "GIF", readClean(t, withTexture(gif)...).Images()[0].NRGBAAt(0, 0), hidden)
+}
+
+func TestLossyWebPReachesBlackAndWhite(t *testing.T) {
+	for name, alpha := range map[string]uint8{"lossy.webp": 255, "lossy-alpha.webp": 51} {
+		i := readClean(t, withTexture(fixture(t, name))...).Images()[0]
+		wantEqual(t, "black", i.NRGBAAt(8, 8), color.NRGBA{0, 0, 0, alpha})
+		wantEqual(t, "white", i.NRGBAAt(24, 8), color.NRGBA{255, 255, 255, alpha})
+		if c := i.NRGBAAt(40, 8); c.R-198 > 4 || c.G-98 > 4 || c.B-48 > 4 {
+			t.Errorf("%s: pixel %v, want 200 100 50", name, c)
+		}
+	}
+}

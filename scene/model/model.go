@@ -11,7 +11,8 @@ import (
 // Model is plain mesh data: triangles grouped by material, with every node transform applied.
 type Model struct {
 	Parts    []Part   // one for each distinct material; never empty
-	Warnings []string // what was missing and what stands in for it, one line each
+	Warnings []string // what was missing or ignored and what stands in for it, one line each
+	Unread   []string // the kinds of thing that the file has and the model lacks, such as "cameras"
 	Files    []string // every file on the disk that ReadFile opened, once, the model itself first
 
 	origin vec.Vec // what Part.local is measured from

@@ -32,7 +32,7 @@ func TestOBJSpellingsOfOneTriangleAgree(t *testing.T) {
 		"mirrored winding":     corners + "vn 0 0 1\nf 1//1 3//1 2//1\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			m := readClean(t, "m.obj", text)
+			m := readIgnoring(t, map[string]string{"unknown statements": "points and lines"}[name], "m.obj", text)
 			wantBounds(t, m, xyz(0, 0, 0), xyz(1, 1, 0))
 			wantFacing(t, m, xyz(0, 0, 1))
 			wantEqual(t, "bytes", m.Bytes(), 3*24+12)
@@ -180,11 +180,13 @@ func TestWhatAnOBJLacksGivesAPlainSurfaceAndOneWarning(t *testing.T) {
 		`no library defines`:             {"m.obj", twice, "m.mtl", ""},
 		`"t.png" is left out: it is mis`: {"m.obj", twice, "m.mtl", "newmtl a\nKd 0 0 0\nmap_Kd t.png\nnewmtl b\nKe 1\nmap_Ke t.png"},
 		`png image cannot be decoded`:    {"m.obj", texturedOBJ, "m.mtl", "newmtl a\nmap_Kd t.png", "t.png", redOverBlue()[:45]},
-		`it is not a PNG`:                {"m.obj", texturedOBJ, "m.mtl", "newmtl a\nmap_Kd t.dds", "t.dds", "DDS "},
+		`it is not a PNG`:                {"m.obj", texturedOBJ, "m.mtl", "newmtl a\nmap_Kd t.dds", "t.dds", "junk"},
+		`to PNG with ImageMagick`:        {"m.obj", texturedOBJ, "m.mtl", "newmtl a\nmap_Kd t.dds", "t.dds", "DDS "},
 		`no texture coordinates`:         {"m.obj", "mtllib m.mtl\nusemtl a\n" + triangleOBJ, "m.mtl", "newmtl a\nmap_Kd t.png", "t.png", redOverBlue()},
 		`"new.mtl" stands in`:            {"new.obj", texturedOBJ, "new.mtl", "newmtl a"},
 		`wholly transparent`:             {"m.obj", texturedOBJ, "m.mtl", "newmtl a\nd 0"},
-		`line 2: "spectral"`:             {"m.obj", texturedOBJ, "m.mtl", "newmtl a\nKd spectral x.rfl"},
+		`line 2: "red"`:                  {"m.obj", texturedOBJ, "m.mtl", "newmtl a\nKd red"},
+		`spectral colours`:               {"m.obj", texturedOBJ, "m.mtl", "newmtl a\nKd spectral x.rfl"},
 		`line 5 is left out`:             {"m.obj", triangleOBJ + "f\u00a01 2 3\n"},
 		`fewer than three corners`:       {"m.obj", triangleOBJ + "f 1 2\nf 1\n"},
 	} {
@@ -195,5 +197,15 @@ func TestWhatAnOBJLacksGivesAPlainSurfaceAndOneWarning(t *testing.T) {
 			wantEqual(t, "parts", len(m.Parts), 1)
 			wantEqual(t, "material", m.Parts[0].Material, material)
 		})
+	}
+}
+
+func TestMTLNumbersInTheirOtherForms(t *testing.T) {
+	material := func(text string) model.Material {
+		return readClean(t, "m.obj", texturedOBJ, "m.mtl", "newmtl a\n"+text).Parts[0].Material
+	}
+	wantEqual(t, "halo", material("d -halo 0.5"), material("d 0.5"))
+	if c := material("Kd xyz 0.4124 0.2126 0.0193").Color; c.R < 0.999 || c.G > 0.002 || c.B > 0.002 {
+		t.Errorf("sRGB's red in XYZ is %v", c)
 	}
 }

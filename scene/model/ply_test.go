@@ -30,7 +30,8 @@ func TestPLYSpellingsOfASquareAgree(t *testing.T) {
 			plyFaces+"property list uint8 float32 other\nproperty char kind\n", corners+"2 0 9\n4 0 1 3 2 2 0.5 0.5 7\n"),
 	} {
 		t.Run(name, func(t *testing.T) {
-			m := readClean(t, "m.ply", file)
+			unread := map[string]string{"other elements": "the PLY element nothing, points and lines, the face property other, the face property kind"}
+			m := readIgnoring(t, unread[name], "m.ply", file)
 			wantSize(t, m, 2, 1)
 			wantFacing(t, m, xyz(0, 0, 1))
 		})

@@ -32,8 +32,11 @@ func read(f *files.Finder, name, shown string) (*Model, error) {
 		return nil, oneLineError{fmt.Errorf("%s: %w", shown, err)}
 	}
 	m.Files = f.Opened()
-	for _, warning := range b.Warnings {
+	for _, warning := range b.Warnings() {
 		m.Warnings = append(m.Warnings, oneLine(shown+": "+warning))
+	}
+	for _, what := range b.Unread() {
+		m.Unread = append(m.Unread, oneLine(what))
 	}
 	return m, nil
 }

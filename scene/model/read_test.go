@@ -80,6 +80,7 @@ func TestOtherFormatsAreRefusedByName(t *testing.T) {
 		{"m.glb", "PK\x03\x04", "archive"},
 		{"m.fbx", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
 		{"m.stl", "\n<!DOCTYPE html>", "web page"},
+		{"m.bin", "DRACO\x02\x02", "draco_decoder"},
 		{"m.mtl", "newmtl a", "name the OBJ file"},
 		{"m.obj", "\x64\x86\x03\x00\x01", "not text"},
 		{"m.json", `{"a":1}`, "not glTF"},

@@ -19,7 +19,7 @@ func TestSTLSpellingsOfTwoTrianglesAgree(t *testing.T) {
 		"one colour all over": binarySTL("COLOR=", 2, 0, 0),
 	} {
 		t.Run(name, func(t *testing.T) {
-			m := readClean(t, "m.stl", file)
+			m := readIgnoring(t, map[string]string{"one colour all over": "the colour of a whole solid"}[name], "m.stl", file)
 			wantSize(t, m, 2, 1)
 			wantFacing(t, m, xyz(0, 0, 1))
 			wantEqual(t, "bytes", m.Bytes(), 5*24+2*12)

@@ -104,8 +104,9 @@ func (b *Builder) FaceParts(f *mesh.Faces, polygons *mesh.Mesh, surfaces []Surfa
 		}
 		p := b.NewPart(m, &surfaces[i])
 		p.Material.DoubleSided = doubleSided
-		if p.Material.Texture.Image != nil {
-			p.Colors = nil // a scanner writes its colours both ways, and their product is too dark
+		if p.Material.Texture.Image != nil { // a scanner writes its colours both ways, and their product is too dark
+			b.IgnoreIf(rgb.Varies(p.Colors), "vertex colours under a texture")
+			p.Colors = nil
 		}
 		parts = append(parts, p)
 	}

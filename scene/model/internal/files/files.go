@@ -61,6 +61,9 @@ func (f *Finder) Opened() []string {
 	return append(f.paths[:1:1], slices.DeleteFunc(others, func(p string) bool { return p == f.paths[0] })...)
 }
 
+// Bytes returns the size of all the files that have been opened.
+func (f *Finder) Bytes() int64 { return f.opened }
+
 // File is an open ordinary file.
 type File struct {
 	*bufio.Reader

@@ -24,6 +24,8 @@ type accessor struct {
 	normalized        bool
 	// For a sparse accessor: the elements that differ from data, in rising order, and their values.
 	where, values *accessor
+
+	morphs []morph // added to each element
 }
 
 // accessor returns an accessor whose elements have from least to most components.
@@ -39,10 +41,17 @@ func (r *reader) accessor(index, least, most int) (*accessor, error) {
 		}
 		return a, nil
 	})
-	if err == nil && (a.components < least || a.components > most) {
-		return nil, report.Damaged("accessor %d: it has %d components where %d are needed", index, a.components, least)
+	if err == nil {
+		err = a.checkComponents(index, least, most)
 	}
 	return a, err
+}
+
+func (a *accessor) checkComponents(index, least, most int) error {
+	if a.components < least || a.components > most {
+		return report.Damaged("accessor %d: it has %d components where %d are needed", index, a.components, least)
+	}
+	return nil
 }
 
 func (r *reader) newAccessor(stated *accessorJSON) (*accessor, error) {
@@ -137,6 +146,9 @@ func (a *accessor) read(i int, into []float64) {
 		if into[c] = 0; element != nil {
 			into[c] = a.component(element[c*a.width:])
 		}
+	}
+	for _, m := range a.morphs {
+		m.add(i, into[:min(len(into), a.components)])
 	}
 }
 

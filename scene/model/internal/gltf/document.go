@@ -24,6 +24,11 @@ type document struct {
 	ExtensionsRequired []string
 	Scene              float64
 
+	// These are only listed as unread.
+	ExtensionsUsed      lenient[[]string]
+	Extensions          lenient[map[string]unparsed]
+	Animations, Cameras lenient[[]unparsed]
+
 	Scenes      array[schema.Scene]
 	Nodes       array[nodeJSON]
 	Meshes      array[meshJSON]
@@ -43,8 +48,11 @@ type (
 	primitiveJSON schema.Primitive
 	accessorJSON  schema.Accessor
 	materialJSON  schema.Material
-	meshJSON      struct{ Primitives []primitiveJSON }
-	nodeJSON      struct {
+	meshJSON      struct {
+		Primitives []primitiveJSON
+		Weights    lenient[[]float64]
+	}
+	nodeJSON struct {
 		bareNode
 		Scale *[3]float64 `json:"scale"` // a pointer, to tell none from the zero that hides a node
 
@@ -54,6 +62,19 @@ type (
 	}
 	bareNode schema.Node
 )
+
+// lenient is a member in which a fault does no harm: what cannot be decoded is left out.
+type lenient[T any] struct{ value T }
+
+func (l *lenient[T]) UnmarshalJSON(data []byte) error {
+	_ = json.Unmarshal(data, &l.value)
+	return nil
+}
+
+// unparsed is a JSON value of which it only matters that it is there.
+type unparsed struct{}
+
+func (*unparsed) UnmarshalJSON([]byte) error { return nil }
 
 // array is one of a document's top-level arrays.
 type array[T any] struct {
@@ -147,25 +168,4 @@ func (d *document) parse(encoded []byte) error {
 		}
 	}
 	return nil
-}
-
-const extDraco = "KHR_draco_mesh_compression"
-
-// requireExtension returns the error for an extension that the file cannot be shown without.
-func requireExtension(name string) error {
-	what := "the extension"
-	switch name {
-	case "KHR_mesh_quantization", "KHR_texture_transform", "KHR_lights_punctual", extWebP, extInstancing, extVisibility:
-		return nil
-	case extDraco:
-		what = "Draco compression,"
-	case "EXT_meshopt_compression", "KHR_meshopt_compression":
-		what = "meshopt compression,"
-	case "KHR_texture_basisu":
-		what = "KTX2 textures,"
-	}
-	if strings.HasPrefix(name, "KHR_materials_") { // they refine shading, which Phong only approximates
-		return nil
-	}
-	return fmt.Errorf("the file needs %s %.100s, which is not supported; export a GLB without it", what, name)
 }

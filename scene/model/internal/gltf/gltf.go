@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"github.com/respawn/respawn/scene/model/internal/asset"
+	"github.com/respawn/respawn/scene/model/internal/draco"
 	"github.com/respawn/respawn/scene/model/internal/files"
 	"github.com/respawn/respawn/scene/model/internal/images"
+	"github.com/respawn/respawn/scene/model/internal/limit"
 	"github.com/respawn/respawn/scene/model/internal/memo"
 	"github.com/respawn/respawn/scene/model/internal/mesh"
 	"github.com/respawn/respawn/scene/model/internal/report"
@@ -35,17 +37,22 @@ type reader struct {
 	nodeTallies  map[int]tally // of nodes
 	meshTallies  memo.Map[int, tally]
 	skins        memo.Map[int, []vec.Affine]
-	parts        memo.Map[[2]int, []*asset.Part] // by mesh and skin
+	parts        memo.Map[shape, []*asset.Part]
+	unpacked     memo.Map[int, []byte]      // buffer views
+	dracoMeshes  memo.Map[int, *draco.Mesh] // by buffer view
 
-	sparse     int64              // elements checked so far
-	world      map[int]vec.Affine // of nodes
+	decoded    limit.Budget
+	sparse     int64               // elements checked so far
+	morphed    int64               // vertices moved so far, once for each target
+	primitives map[int][]primitive // by mesh
+	world      map[int]vec.Affine  // of nodes
 	placements []placement
 	mesh.Renumberer
 }
 
 // Read adds the default scene of a glTF or GLB file to b.
 func Read(b *asset.Builder, f *files.File) error {
-	r := reader{Builder: b, world: map[int]vec.Affine{}}
+	r := reader{Builder: b, primitives: map[int][]primitive{}, world: map[int]vec.Affine{}}
 	text, err := f.ReadAll()
 	if err != nil {
 		return err
@@ -58,7 +65,11 @@ func Read(b *asset.Builder, f *files.File) error {
 	if err := r.doc.parse(text); err != nil {
 		return err
 	}
-	return r.readScene()
+	if err := r.readScene(); err != nil {
+		return err
+	}
+	r.ignoreRest()
+	return nil
 }
 
 func errVersion(version string) error {
@@ -160,11 +171,25 @@ func (r *reader) view(index int) (data []byte, stride int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if data, err = r.buffer(view.Buffer); err != nil {
-		return nil, 0, err
+	var packed meshoptView
+	if extension(view.Extensions, extMeshoptKHR, &packed) || extension(view.Extensions, extMeshoptEXT, &packed) {
+		data, err = r.unpack(index, &packed)
+	} else {
+		data, err = r.viewBytes(index, span{view.Buffer, view.ByteOffset, view.ByteLength})
 	}
-	if view.ByteOffset < 0 || view.ByteLength < 0 || view.ByteLength > len(data)-view.ByteOffset {
-		return nil, 0, report.Damaged("buffer view %d: %d bytes from %d do not fit in a buffer of %d", index, view.ByteLength, view.ByteOffset, len(data))
+	return data, view.ByteStride, err
+}
+
+// span is a range of a buffer.
+type span struct{ Buffer, ByteOffset, ByteLength int }
+
+func (r *reader) viewBytes(view int, s span) ([]byte, error) {
+	data, err := r.buffer(s.Buffer)
+	if err != nil {
+		return nil, err
 	}
-	return data[view.ByteOffset:][:view.ByteLength], view.ByteStride, nil
+	if s.ByteOffset < 0 || s.ByteLength < 0 || s.ByteLength > len(data)-s.ByteOffset {
+		return nil, report.Damaged("buffer view %d: %d bytes from %d do not fit in a buffer of %d", view, s.ByteLength, s.ByteOffset, len(data))
+	}
+	return data[s.ByteOffset:][:s.ByteLength], nil
 }

@@ -7,20 +7,21 @@ import (
 	"github.com/g3n/engine/math32"
 	schema "github.com/qmuntal/gltf"
 	"github.com/qmuntal/gltf/ext/specular"
-	"github.com/qmuntal/gltf/ext/texturetransform"
 	"github.com/qmuntal/gltf/ext/unlit"
 
 	"github.com/respawn/respawn/scene/model/internal/asset"
-	"github.com/respawn/respawn/scene/model/internal/images"
 	"github.com/respawn/respawn/scene/model/internal/rgb"
 )
-
-const extWebP = "EXT_texture_webp"
 
 // surface is a surface and the set of texture coordinates that it reads.
 type surface struct {
 	asset.Surface
 	set int
+
+	// Glass is drawn by blending, though its alpha mode may say that alpha only cuts holes, or does
+	// nothing. Then the alpha of its texture and vertices is made all or nothing, by this cutoff.
+	solidGlass  bool
+	glassCutoff uint8
 }
 
 func (r *reader) surface(index *int) (*surface, error) {
@@ -36,6 +37,7 @@ func (r *reader) surface(index *int) (*surface, error) {
 		if err := r.convertTextures(m, s, s.convert(m)); err != nil {
 			return nil, fmt.Errorf("material %d: %w", *index, err)
 		}
+		r.ignoreRestOfMaterial(m, s)
 		return s, nil
 	})
 }
@@ -47,14 +49,16 @@ func (s *surface) convert(m *materialJSON) *schema.TextureInfo {
 		pbr = &schema.PBRMetallicRoughness{}
 	}
 	base, texture := pbr.BaseColorFactorOrDefault(), pbr.BaseColorTexture
+	metalness := 0.0
 	roughness, reflectance := pbr.RoughnessFactorOrDefault(), rgb.Grey(0.04) // that of any dielectric
 	if pbr.MetallicRoughnessTexture == nil {                                 // with one, the factor is only an upper bound
+		metalness = rgb.Saturate(pbr.MetallicFactorOrDefault())
 		for i := range reflectance {
-			reflectance[i] += (base[i] - reflectance[i]) * pbr.MetallicFactorOrDefault()
+			reflectance[i] += (base[i] - reflectance[i]) * metalness
 		}
 	}
 	if old := (specular.PBRSpecularGlossiness{}); extension(m.Extensions, specular.ExtensionName, &old) {
-		base, texture, roughness = valueOr(old.DiffuseFactor, [4]float64{1, 1, 1, 1}), old.DiffuseTexture, 1
+		base, texture, roughness, metalness = valueOr(old.DiffuseFactor, [4]float64{1, 1, 1, 1}), old.DiffuseTexture, 1, 0
 		if old.SpecularGlossinessTexture == nil {
 			roughness, reflectance = 1-valueOr(old.GlossinessFactor, 1), valueOr(old.SpecularFactor, [3]float64{1, 1, 1})
 		}
@@ -64,9 +68,10 @@ func (s *surface) convert(m *materialJSON) *schema.TextureInfo {
 	if _, s.Unlit = m.Extensions[unlit.ExtensionName]; s.Unlit {
 		return texture
 	}
+	s.addTransmission(m, 1-metalness)
 	s.Specular, s.Shininess = highlight(reflectance, roughness)
 	glow := struct{ EmissiveStrength float64 }{1}
-	extension(m.Extensions, "KHR_materials_emissive_strength", &glow)
+	extension(m.Extensions, extGlow, &glow)
 	s.Emissive = rgb.Color(m.EmissiveFactor).Times(glow.EmissiveStrength).ToSRGB().Color()
 	return texture
 }
@@ -81,21 +86,45 @@ func valueOr[T any](p *T, fallback T) T {
 // convertAlpha sets the alpha mode, and returns the alpha that goes with it.
 func (s *surface) convertAlpha(m *materialJSON, alpha float64) float64 {
 	switch m.AlphaMode {
-	case schema.AlphaMask:
-		s.Alpha, s.Cutoff = asset.AlphaMask, float32(rgb.Saturate(valueOr(m.AlphaCutoff, 0.5)))
-		return alpha
+	case schema.AlphaMask: // a cutoff above 1 hides the whole surface
+		s.Alpha, s.Cutoff = asset.AlphaMask, float32(min(max(valueOr(m.AlphaCutoff, 0.5), 0), math.MaxFloat32))
 	case schema.AlphaBlend:
 		s.Alpha = asset.AlphaBlend
 	default:
-		alpha = 1
-	}
-	var glass struct{ TransmissionFactor float64 }
-	if extension(m.Extensions, "KHR_materials_transmission", &glass) && glass.TransmissionFactor > 0 {
-		const clearest = 0.7 // with no refraction or reflection, clearer glass would vanish
-		s.Alpha = asset.AlphaBlend
-		alpha *= 1 - clearest*rgb.Saturate(glass.TransmissionFactor)
+		return 1
 	}
 	return alpha
+}
+
+// addTransmission lets light through the share of a surface that is not metal.
+func (s *surface) addTransmission(m *materialJSON, dielectric float64) {
+	const clearest = 0.7 // with no refraction or reflection, clearer glass would vanish
+	var glass struct{ TransmissionFactor float64 }
+	extension(m.Extensions, extTransmission, &glass)
+	transmission := rgb.Saturate(glass.TransmissionFactor) * dielectric
+	if transmission == 0 || s.Color.A < s.Cutoff {
+		return
+	}
+	alpha := float64(s.Color.A)
+	if s.solidGlass = s.Alpha != asset.AlphaBlend; s.solidGlass {
+		s.glassCutoff, alpha = uint8(math.Ceil(255*rgb.Saturate(float64(s.Cutoff)/alpha))), 1
+	}
+	s.Alpha, s.Cutoff, s.Color.A = asset.AlphaBlend, 0, float32(alpha*(1-clearest*transmission))
+}
+
+// ignoreRestOfMaterial lists the maps and extensions that have no effect.
+func (r *reader) ignoreRestOfMaterial(m *materialJSON, s *surface) {
+	if !s.Unlit { // where they have none in any viewer
+		var more struct{ SpecularGlossinessTexture, TransmissionTexture *unparsed }
+		extension(m.Extensions, specular.ExtensionName, &more)
+		extension(m.Extensions, extTransmission, &more)
+		r.IgnoreIf(m.NormalTexture != nil, "normal maps")
+		r.IgnoreIf(m.OcclusionTexture != nil, "occlusion maps")
+		r.IgnoreIf(m.PBRMetallicRoughness != nil && m.PBRMetallicRoughness.MetallicRoughnessTexture != nil, "metal-roughness maps")
+		r.IgnoreIf(more.SpecularGlossinessTexture != nil, "specular-glossiness maps")
+		r.IgnoreIf(more.TransmissionTexture != nil, "transmission maps")
+	}
+	ignoreUndeclared(r, m.Extensions)
 }
 
 // highlight returns the Phong highlight that looks like a physically based one.
@@ -108,80 +137,4 @@ func highlight(reflectance rgb.Color, roughness float64) (math32.Color, float32)
 	}
 	// Blinn's exponent for a microfacet slope of roughness² is 2/slope² - 2; Phong's is a quarter of it.
 	return color, float32(min(max((2/math.Pow(roughness, 4)-2)/4, 4), 256))
-}
-
-func (r *reader) convertTextures(m *materialJSON, s *surface, base *schema.TextureInfo) (err error) {
-	if base != nil {
-		if s.Texture, err = r.sampledTexture(base.Index); err != nil {
-			return err
-		}
-		s.UV, s.set = mapping(base)
-	}
-	if m.EmissiveTexture == nil || s.Emissive == (math32.Color{}) {
-		return nil
-	}
-	if uv, set := mapping(m.EmissiveTexture); s.Texture.Image == nil || uv == s.UV && set == s.set {
-		s.UV, s.set = uv, set
-		s.EmissiveTexture, err = r.sampledTexture(m.EmissiveTexture.Index)
-	} else {
-		r.Warn("an emissive texture is left out, because it is not mapped as the colour texture is")
-	}
-	if s.EmissiveTexture.Image == nil {
-		s.Emissive = math32.Color{} // or the whole surface would glow
-	}
-	return err
-}
-
-// mapping returns how a texture lies, and the set of coordinates that it reads.
-func mapping(info *schema.TextureInfo) (asset.UVMap, int) {
-	t := texturetransform.TextureTransform{Scale: texturetransform.DefaultScale}
-	extension(info.Extensions, texturetransform.ExtensionName, &t)
-	sin, cos := math.Sincos(t.Rotation)
-	return asset.UVMap{
-		{cos * t.Scale[0], sin * t.Scale[1], t.Offset[0]},
-		{-sin * t.Scale[0], cos * t.Scale[1], t.Offset[1]},
-	}, valueOr(t.TexCoord, info.TexCoord)
-}
-
-func (r *reader) sampledTexture(index int) (asset.Texture, error) {
-	stated, err := r.doc.Textures.get("texture", index)
-	if err != nil {
-		return asset.Texture{}, err
-	}
-	source := struct{ Source *int }{stated.Source}
-	if source.Source == nil {
-		extension(stated.Extensions, extWebP, &source)
-	}
-	if source.Source == nil {
-		r.Warn("texture %d is left out: it has no PNG, JPEG or WebP image", index)
-		return asset.Texture{}, nil
-	}
-	var t asset.Texture
-	if t.Image, err = r.image(*source.Source); t.Image == nil || stated.Sampler == nil {
-		return t, err
-	}
-	sampler, err := r.doc.Samplers.get("sampler", *stated.Sampler)
-	if err != nil {
-		r.Warn("the default sampler stands in: %v", err)
-		return t, nil
-	}
-	wraps := map[schema.WrappingMode]asset.Wrap{schema.WrapClampToEdge: asset.Clamp, schema.WrapMirroredRepeat: asset.Mirror}
-	t.WrapU, t.WrapV, t.Nearest = wraps[sampler.WrapS], wraps[sampler.WrapT], sampler.MagFilter == schema.MagNearest
-	return t, nil
-}
-
-func (r *reader) image(index int) (*images.Image, error) {
-	return r.imageByIndex.Get(index, func() (*images.Image, error) {
-		stated, err := r.doc.Images.get("image", index)
-		if err != nil {
-			return nil, err
-		}
-		return r.Images.Texture(resourceName("image", index, stated.URI), func() ([]byte, error) {
-			if stated.BufferView == nil {
-				return r.resource(stated.URI)
-			}
-			data, _, err := r.view(*stated.BufferView)
-			return data, err
-		})
-	})
 }

@@ -2,11 +2,17 @@ package gltf
 
 import (
 	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/g3n/engine/math32"
 	schema "github.com/qmuntal/gltf"
 
 	"github.com/respawn/respawn/scene/model/internal/asset"
+	"github.com/respawn/respawn/scene/model/internal/draco"
+	"github.com/respawn/respawn/scene/model/internal/images"
 	"github.com/respawn/respawn/scene/model/internal/limit"
 	"github.com/respawn/respawn/scene/model/internal/mesh"
 	"github.com/respawn/respawn/scene/model/internal/report"
@@ -14,30 +20,39 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/vec"
 )
 
-// eachPrimitive calls do for the primitives of a mesh, and adds the place to its error.
-func (r *reader) eachPrimitive(index int, do func(*primitiveJSON) error) error {
-	mesh, err := r.doc.Meshes.get("mesh", index)
-	if err != nil {
-		return err
-	}
-	for i := range mesh.Primitives {
-		if err := do(&mesh.Primitives[i]); err != nil {
-			return fmt.Errorf("mesh %d, primitive %d: %w", index, i, err)
-		}
-	}
-	return nil
+// primitive is a primitive and what has been worked out about it.
+type primitive struct {
+	*primitiveJSON
+	topology
+	draco    *draco.Mesh       // nil unless it is compressed
+	dracoIDs map[string]uint32 // the attributes that are in draco
+	weights  []float64         // of its morph targets, in the shape that is being read
 }
 
+// inPrimitive adds the place to an error.
+func inPrimitive(mesh, primitive int, err error) error {
+	return fmt.Errorf("mesh %d, primitive %d: %w", mesh, primitive, err)
+}
+
+// countMesh counts a mesh's triangles, and keeps its primitives for readMesh.
 func (r *reader) countMesh(index int) (tally, error) {
-	return r.meshTallies.Get(index, func() (load tally, err error) {
-		err = r.eachPrimitive(index, func(p *primitiveJSON) error {
-			t, err := r.topology(p)
-			if err != nil {
-				return err
+	return r.meshTallies.Get(index, func() (sum tally, err error) {
+		stated, err := r.doc.Meshes.get("mesh", index)
+		if err != nil {
+			return sum, err
+		}
+		for i := range stated.Primitives {
+			p := primitive{primitiveJSON: &stated.Primitives[i]}
+			if p.topology, err = r.topology(&p); err == nil {
+				err = sum.add(tally{nodes: 1, triangles: int64(p.triangles)}, 1)
 			}
-			return load.add(tally{nodes: 1, triangles: int64(t.triangles)}, 1)
-		})
-		return load, err
+			if err != nil {
+				return sum, inPrimitive(index, i, err)
+			}
+			r.ignoreRestOfPrimitive(&p)
+			r.primitives[index] = append(r.primitives[index], p)
+		}
+		return sum, nil
 	})
 }
 
@@ -45,20 +60,28 @@ func (r *reader) countMesh(index int) (tally, error) {
 type topology struct {
 	mode               schema.PrimitiveMode
 	positions, indices *accessor // indices is nil if the vertices are taken in order
+	decoded            []uint32  // the triangles of a Draco mesh, in place of mode and indices
 	triangles          int
 }
 
-func (r *reader) topology(p *primitiveJSON) (t topology, err error) {
+func (r *reader) topology(p *primitive) (t topology, err error) {
 	t.mode = p.Mode
 	if t.mode != schema.PrimitiveTriangles && t.mode != schema.PrimitiveTriangleStrip && t.mode != schema.PrimitiveTriangleFan {
-		r.Warn("points and lines are left out")
+		r.Ignore(report.PointsAndLines)
 		return t, nil
+	}
+	if err := r.decompress(p); err != nil {
+		return t, err
 	}
 	if t.positions, err = r.attribute(p, schema.POSITION, 0, 3, 3); t.positions == nil {
 		return t, err
 	}
-	if _, compressed := p.Extensions[extDraco]; compressed && t.positions.data == nil {
-		return t, requireExtension(extDraco)
+	if p.draco != nil {
+		if t.positions.count < p.draco.Points {
+			return t, report.Damaged("it has %d positions for %d vertices", t.positions.count, p.draco.Points)
+		}
+		t.decoded, t.triangles = p.draco.Indices, len(p.draco.Indices)/3
+		return t, nil
 	}
 	if t.positions.count > limit.Vertices {
 		return t, limit.Exceeded("vertices", limit.Vertices)
@@ -83,12 +106,18 @@ func (r *reader) topology(p *primitiveJSON) (t topology, err error) {
 func (a *accessor) blank() bool { return a.data == nil && a.where == nil }
 
 // attribute returns a vertex attribute that has at least count elements, or nil if there is none.
-func (r *reader) attribute(p *primitiveJSON, name string, count, least, most int) (*accessor, error) {
+func (r *reader) attribute(p *primitive, name string, count, least, most int) (*accessor, error) {
 	index, ok := p.Attributes[name]
 	if !ok {
 		return nil, nil
 	}
-	a, err := r.accessor(index, least, most)
+	var a *accessor
+	var err error
+	if id, compressed := p.dracoIDs[name]; !compressed {
+		a, err = r.accessor(index, least, most)
+	} else if a, err = r.dracoAccessor(p.draco, id, index); err == nil {
+		err = a.checkComponents(index, least, most)
+	}
 	if err == nil && a.count < count {
 		err = report.Damaged("it has %d elements for %d vertices", a.count, count)
 	}
@@ -100,6 +129,9 @@ func (r *reader) attribute(p *primitiveJSON, name string, count, least, most int
 
 // list returns three vertices for each triangle.
 func (t *topology) list() ([]uint32, error) {
+	if t.decoded != nil {
+		return slices.Clone(t.decoded), nil
+	}
 	indices := make([]uint32, 0, 3*t.triangles)
 	for i := range t.triangles {
 		corners := [3]int{3 * i, 3*i + 1, 3*i + 2}
@@ -123,43 +155,73 @@ func (t *topology) list() ([]uint32, error) {
 	return indices, nil
 }
 
-// readMesh returns a part for each primitive that has triangles. Morph targets are left at rest.
-func (r *reader) readMesh(index int, joints []vec.Affine) (parts []*asset.Part, err error) {
-	err = r.eachPrimitive(index, func(p *primitiveJSON) error {
-		t, err := r.topology(p)
-		if err != nil || t.triangles == 0 {
-			return err
+// readMesh returns a part for each primitive that has triangles.
+func (r *reader) readMesh(s shape, joints []vec.Affine) (parts []*asset.Part, err error) {
+	weights := r.doc.Meshes.decoded[s.mesh].Weights.value
+	if s.weigher != none {
+		weights = r.doc.Nodes.decoded[s.weigher].Weights
+	}
+	for i := range r.primitives[s.mesh] {
+		p := &r.primitives[s.mesh][i]
+		if p.triangles == 0 {
+			continue
 		}
-		part, err := r.readPrimitive(p, &t, joints)
+		p.weights = weights[:min(len(weights), len(p.Targets))]
+		r.IgnoreIf(len(p.weights) < len(p.Targets) || slices.Contains(p.weights, 0), "morph targets")
+		part, err := r.readPrimitive(p, joints)
+		if err != nil {
+			return nil, inPrimitive(s.mesh, i, err)
+		}
 		parts = append(parts, part)
-		return err
-	})
-	return parts, err
+	}
+	return parts, nil
 }
 
-func (r *reader) readPrimitive(p *primitiveJSON, t *topology, joints []vec.Affine) (*asset.Part, error) {
+// ignoreRestOfPrimitive lists what a primitive has in vain. Tangents and further texture coordinates
+// only serve maps, which are listed with their material.
+func (r *reader) ignoreRestOfPrimitive(p *primitive) {
+	for _, name := range slices.Sorted(maps.Keys(p.Attributes)) {
+		kind, number, _ := strings.Cut(name, "_")
+		switch set, _ := strconv.Atoi(number); kind {
+		case schema.POSITION, schema.NORMAL, schema.TANGENT, "TEXCOORD":
+		case "COLOR":
+			r.IgnoreIf(set > 0, "further sets of vertex colours")
+		case "JOINTS", "WEIGHTS":
+			r.IgnoreIf(set >= mostJointSets, "joints past a vertex's 16th")
+		default:
+			r.Ignore(fmt.Sprintf("the vertex attribute %.40s", name))
+		}
+	}
+	ignoreUndeclared(r, p.Extensions)
+}
+
+func (r *reader) readPrimitive(p *primitive, joints []vec.Affine) (*asset.Part, error) {
 	s, err := r.surface(p.Material)
 	if err != nil {
 		return nil, err
 	}
 	part := &mesh.Mesh{}
-	if part.Indices, err = t.list(); err != nil {
+	if part.Indices, err = p.list(); err != nil {
 		return nil, err
 	}
-	vertices := r.Renumber(part.Indices, t.positions.count)
+	vertices := r.Renumber(part.Indices, p.positions.count)
+	positions, err := r.morphedAttribute(p, schema.POSITION, vertices, p.positions.count, 3, 3)
+	if err != nil {
+		return nil, err
+	}
 	part.Positions = make([]math32.Vector3, len(vertices))
 	for i, vertex := range vertices {
-		position := t.positions.vec(vertex)
+		position := positions.vec(vertex)
 		if !position.Usable() {
 			return nil, fmt.Errorf("vertex %d: %w", vertex, position.Unusable())
 		}
 		part.Positions[i] = position.Narrow()
 	}
-	if err := r.readAttributes(part, p, s, vertices, t.positions.count); err != nil {
+	if err := r.readAttributes(part, p, s, vertices, p.positions.count); err != nil {
 		return nil, err
 	}
 	if joints != nil {
-		if err := r.pose(part, p, vertices, t.positions.count, joints); err != nil {
+		if err := r.pose(part, p, vertices, p.positions.count, joints); err != nil {
 			return nil, err
 		}
 	}
@@ -178,14 +240,14 @@ func withNormals(part *asset.Part) *asset.Part {
 	return part
 }
 
-func (r *reader) readAttributes(part *mesh.Mesh, p *primitiveJSON, s *surface, vertices []uint32, count int) error {
-	normals, err := r.attribute(p, schema.NORMAL, count, 3, 3)
+func (r *reader) readAttributes(part *mesh.Mesh, p *primitive, s *surface, vertices []uint32, count int) error {
+	normals, err := r.morphedAttribute(p, schema.NORMAL, vertices, count, 3, 3)
 	if err != nil {
 		return err
 	} else if normals != nil {
 		part.Normals = mesh.Collect(vertices, func(v uint32) math32.Vector3 { return normals.vec(v).Unit().Narrow() })
 	}
-	colors, err := r.attribute(p, schema.COLOR_0, count, 3, 4)
+	colors, err := r.morphedAttribute(p, schema.COLOR_0, vertices, count, 3, 4)
 	if err != nil {
 		return err
 	} else if colors != nil {
@@ -194,13 +256,17 @@ func (r *reader) readAttributes(part *mesh.Mesh, p *primitiveJSON, s *surface, v
 		part.Colors = mesh.Collect(vertices, func(v uint32) [4]uint8 {
 			c := [4]float64{3: 1}
 			scaled.read(int(v), c[:])
-			return rgb.Color(c[:3]).ToSRGB().Bytes(c[3])
+			color := rgb.Color(c[:3]).ToSRGB().Bytes(c[3])
+			if s.solidGlass {
+				color[3] = images.Cut(color[3], s.glassCutoff)
+			}
+			return color
 		})
 	}
 	if !s.Textured() {
 		return nil
 	}
-	uvs, err := r.attribute(p, fmt.Sprint("TEXCOORD_", s.set), count, 2, 3)
+	uvs, err := r.morphedAttribute(p, fmt.Sprint("TEXCOORD_", s.set), vertices, count, 2, 3)
 	if uvs != nil {
 		part.UVs = mesh.Collect(vertices, func(v uint32) math32.Vector2 {
 			uv := uvs.vec(v).Narrow()

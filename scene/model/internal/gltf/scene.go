@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"fmt"
+	"strings"
 
 	schema "github.com/qmuntal/gltf"
 
@@ -11,16 +12,18 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/vec"
 )
 
-const (
-	extInstancing = "EXT_mesh_gpu_instancing"
-	extVisibility = "KHR_node_visibility"
-	noSkin        = -1
-)
+const none = -1
 
-// placement is one use of a mesh.
-type placement struct {
+// shape is a mesh and what deforms it.
+type shape struct {
 	mesh, skin int
-	transform  vec.Affine
+	weigher    int // the node whose morph weights replace the mesh's, or none
+}
+
+// placement is one use of a shape.
+type placement struct {
+	shape
+	transform vec.Affine
 }
 
 // tally is how much a node or a mesh adds to the model, all that lies under it included.
@@ -108,43 +111,44 @@ func (r *reader) roots() ([]int, error) {
 
 func (r *reader) countNodes(total *tally, nodes []int, depth int) error {
 	for _, index := range nodes {
-		load, known := r.nodeTallies[index]
+		sum, known := r.nodeTallies[index]
 		switch {
-		case load.pending:
+		case sum.pending:
 			return report.Damaged("node %d is its own ancestor, in a cycle", index)
-		case depth+load.levels >= limit.Depth:
+		case depth+sum.levels >= limit.Depth:
 			return limit.Exceeded("levels of nodes", limit.Depth)
 		case !known:
 			r.nodeTallies[index] = tally{pending: true}
-			if err := r.countNode(&load, index, depth); err != nil {
+			if err := r.countNode(&sum, index, depth); err != nil {
 				return err
 			}
-			r.nodeTallies[index] = load
+			r.nodeTallies[index] = sum
 		}
-		if err := total.add(load, 1); err != nil {
+		if err := total.add(sum, 1); err != nil {
 			return fmt.Errorf("node %d: %w", index, err)
 		}
 	}
 	return nil
 }
 
-func (r *reader) countNode(load *tally, index, depth int) error {
+func (r *reader) countNode(sum *tally, index, depth int) error {
 	node, err := r.doc.Nodes.get("node", index)
 	if err != nil {
 		return err
 	}
+	ignoreUndeclared(r, node.Extensions)
 	visibility := struct{ Visible bool }{true}
 	extension(node.Extensions, extVisibility, &visibility)
-	load.nodes, node.hidden = 1, !visibility.Visible
+	sum.nodes, node.hidden = 1, !visibility.Visible
 	if node.Mesh != nil {
-		if err := r.countInstances(load, node); err != nil {
+		if err := r.countInstances(sum, node); err != nil {
 			return fmt.Errorf("node %d: %w", index, err)
 		}
 	}
-	return r.countNodes(load, node.Children, depth+1)
+	return r.countNodes(sum, node.Children, depth+1)
 }
 
-func (r *reader) countInstances(load *tally, node *nodeJSON) error {
+func (r *reader) countInstances(sum *tally, node *nodeJSON) error {
 	mesh, err := r.countMesh(*node.Mesh)
 	if err != nil {
 		return err
@@ -152,7 +156,7 @@ func (r *reader) countInstances(load *tally, node *nodeJSON) error {
 	if node.instances, err = r.instances(node); err != nil {
 		return err
 	}
-	return load.add(mesh, node.instances.count)
+	return sum.add(mesh, node.instances.count)
 }
 
 // instancing is the poses at which a node repeats its mesh.
@@ -165,6 +169,9 @@ func (r *reader) instances(node *nodeJSON) (all instancing, err error) {
 	var stated struct{ Attributes schema.PrimitiveAttributes }
 	extension(node.Extensions, extInstancing, &stated)
 	all.count = 1
+	for name := range stated.Attributes {
+		r.IgnoreIf(strings.HasPrefix(name, "_"), "custom attributes of instances")
+	}
 	for i, name := range [...]string{"TRANSLATION", "ROTATION", "SCALE"} {
 		if index, ok := stated.Attributes[name]; ok {
 			components := 3 + i%2
@@ -208,17 +215,22 @@ func (r *reader) placeNodes(nodes []int, parent vec.Affine, visible bool) {
 		world, shown := parent.After(node.transform()), visible && !node.hidden
 		r.world[index] = world
 		if shown && node.Mesh != nil && r.meshTallies[*node.Mesh].triangles > 0 {
-			r.placeMesh(node, world)
+			r.placeMesh(index, world)
 		}
 		r.placeNodes(node.Children, world, shown)
 	}
 }
 
-func (r *reader) placeMesh(node *nodeJSON, world vec.Affine) {
+func (r *reader) placeMesh(index int, world vec.Affine) {
+	node := r.doc.Nodes.decoded[index]
+	s := shape{*node.Mesh, valueOr(node.Skin, none), none}
+	if len(node.Weights) > 0 {
+		s.weigher = index
+	}
 	for i := range node.instances.count {
 		// Scaling to nothing is the usual way to hide a part.
 		if t := world.After(node.instances.pose(i)); t != (vec.Affine{Shift: t.Shift}) {
-			r.placements = append(r.placements, placement{*node.Mesh, valueOr(node.Skin, noSkin), t})
+			r.placements = append(r.placements, placement{s, t})
 		}
 	}
 }
@@ -236,10 +248,11 @@ func (r *reader) addPlacements() error {
 		if joints != nil && r.isSkinned(p.mesh) {
 			p.transform = vec.Identity() // the joints alone place a skinned mesh
 		} else {
-			p.skin, joints = noSkin, nil
+			r.IgnoreIf(p.skin != none, "skins without weights or a skeleton in the scene")
+			p.skin, joints = none, nil
 			p.transform.Shift = p.transform.Shift.Sub(r.Origin)
 		}
-		parts, err := r.parts.Get([2]int{p.mesh, p.skin}, func() ([]*asset.Part, error) { return r.readMesh(p.mesh, joints) })
+		parts, err := r.parts.Get(p.shape, func() ([]*asset.Part, error) { return r.readMesh(p.shape, joints) })
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,8 @@ package gltf
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
 	schema "github.com/qmuntal/gltf"
 
@@ -11,10 +13,12 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/vec"
 )
 
+const mostJointSets = 4 // of four joints each, for one vertex
+
 // joints returns the transform that each of a skin's joints gives a vertex at rest. It returns
 // nil for no skin, or one whose skeleton is not in the scene.
 func (r *reader) joints(index int) ([]vec.Affine, error) {
-	if index == noSkin {
+	if index == none {
 		return nil, nil
 	}
 	return r.skins.Get(index, func() ([]vec.Affine, error) {
@@ -47,8 +51,25 @@ func (r *reader) joints(index int) ([]vec.Affine, error) {
 			world.Shift = world.Shift.Sub(r.Origin)
 			joints = append(joints, world.After(vec.FromMatrix(matrix)))
 		}
-		return joints, nil
+		return r.mendJoints(index, joints), nil
 	})
+}
+
+// mendJoints replaces each transform that is not finite with one that is: at rest, a skin's joints
+// usually all agree. It returns nil if there is none.
+func (r *reader) mendJoints(skin int, joints []vec.Affine) []vec.Affine {
+	sound := slices.IndexFunc(joints, vec.Affine.Usable)
+	for i, t := range joints {
+		if t.Usable() {
+			continue
+		}
+		r.Warn("skin %d has joints whose matrices are not finite, which are left out", skin)
+		if sound < 0 {
+			return nil
+		}
+		joints[i] = joints[sound]
+	}
+	return joints
 }
 
 // isSkinned reports whether every primitive of a mesh that has been counted has joints and weights.
@@ -63,10 +84,9 @@ func (r *reader) isSkinned(mesh int) bool {
 }
 
 // pose moves a part's vertices to where the joints hold them. vertices are their numbers in the file.
-func (r *reader) pose(part *mesh.Mesh, p *primitiveJSON, vertices []uint32, count int, joints []vec.Affine) error {
-	const mostSets = 4
+func (r *reader) pose(part *mesh.Mesh, p *primitive, vertices []uint32, count int, joints []vec.Affine) error {
 	var sets [][2]*accessor // of joints and of weights
-	for set := range mostSets {
+	for set := range mostJointSets {
 		indices, err := r.attribute(p, fmt.Sprint("JOINTS_", set), count, 4, 4)
 		if err != nil {
 			return err
@@ -80,7 +100,7 @@ func (r *reader) pose(part *mesh.Mesh, p *primitiveJSON, vertices []uint32, coun
 		}
 	}
 	for i, vertex := range vertices {
-		t, err := blendJoints(sets, int(vertex), joints)
+		t, err := r.blendJoints(sets, int(vertex), joints)
 		if err != nil {
 			return err
 		}
@@ -99,7 +119,8 @@ func (r *reader) pose(part *mesh.Mesh, p *primitiveJSON, vertices []uint32, coun
 	return nil
 }
 
-func blendJoints(sets [][2]*accessor, vertex int, joints []vec.Affine) (vec.Affine, error) {
+// blendJoints returns the transform of a vertex. One without usable weights follows its first joint.
+func (r *reader) blendJoints(sets [][2]*accessor, vertex int, joints []vec.Affine) (vec.Affine, error) {
 	var sum, blended vec.Affine
 	total := 0.0
 	for _, set := range sets {
@@ -107,6 +128,10 @@ func blendJoints(sets [][2]*accessor, vertex int, joints []vec.Affine) (vec.Affi
 		set[0].read(vertex, indices[:])
 		set[1].read(vertex, weights[:])
 		for i, weight := range weights {
+			if math.IsNaN(weight) || math.IsInf(weight, 0) {
+				r.Warn("skin weights that are not finite are left out")
+				continue
+			}
 			if weight <= 0 {
 				continue
 			}
@@ -118,6 +143,9 @@ func blendJoints(sets [][2]*accessor, vertex int, joints []vec.Affine) (vec.Affi
 		}
 	}
 	if total == 0 {
+		if first := sets[0][0].scalar(vertex); limit.IsIndex(first, int64(len(joints))) {
+			return joints[int(first)], nil
+		}
 		return joints[0], nil
 	}
 	blended.Blend(&sum, 1/total)

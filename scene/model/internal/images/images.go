@@ -7,11 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/draw"
 	_ "image/gif" // each of these registers a format with image.Decode
 	_ "image/jpeg"
 	_ "image/png"
-	"slices"
 
 	_ "golang.org/x/image/bmp" // and so do these
 	_ "golang.org/x/image/tiff"
@@ -61,6 +59,9 @@ func (l *Loader) Texture(name string, content func() ([]byte, error)) (*Image, e
 	}
 	if errors.Is(err, limit.ErrExceeded) {
 		return nil, fmt.Errorf("texture %.200q: %w", name, err)
+	} else if kind, ok := errors.AsType[unreadFormat](err); ok {
+		l.log.IgnoreAndWarn(kind.name+" textures", "texture %.200q is left out: %v", name, err)
+		return nil, nil
 	} else if err != nil {
 		l.log.Warn("texture %.200q is left out: %v", name, err)
 		return nil, nil
@@ -78,6 +79,9 @@ func (l *Loader) TextureFile(folder, reference string) (*Image, error) {
 func (l *Loader) decodeImage(data []byte) (*image.NRGBA, error) {
 	config, format, err := image.DecodeConfig(bytes.NewReader(data))
 	if errors.Is(err, image.ErrFormat) {
+		if err := recognize(data); err != nil {
+			return nil, err
+		}
 		tga, ok := parseTGA(data) // it has no signature for image.Decode to know it by
 		if !ok {
 			return nil, errors.New("it is not a PNG, JPEG, WebP, BMP, TIFF, GIF or TGA image; save it as PNG")
@@ -99,7 +103,40 @@ func (l *Loader) decodeImage(data []byte) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, undecodable(format, err)
 	}
+	switch format {
+	case "webp":
+		decoded = expandVideoRange(decoded)
+	case "gif":
+		restoreTransparentColor(decoded, config.ColorModel)
+	}
 	return toNRGBA(decoded), nil
+}
+
+// unreadFormat is the error for an image of a format that is known and not read.
+type unreadFormat struct {
+	name, tool string
+	at         int // where the signature is
+	signature  string
+}
+
+func (f unreadFormat) Error() string {
+	return fmt.Sprintf("%s images are not read; convert it to PNG with %s", f.name, f.tool)
+}
+
+// recognize returns the unreadFormat of an image, or nil.
+func recognize(data []byte) error {
+	for _, f := range [...]unreadFormat{
+		{"KTX2", "KTX-Software's ktx extract", 0, "\xabKTX 20"},
+		{"AVIF", "avifdec or ImageMagick", 4, "ftypavi"},
+		{"DDS", "ImageMagick", 0, "DDS "},
+		{"Photoshop", "ImageMagick", 0, "8BPS"},
+		{"OpenEXR", "ImageMagick", 0, "v/1\x01"},
+	} {
+		if bytes.HasPrefix(data[min(f.at, len(data)):], []byte(f.signature)) {
+			return f
+		}
+	}
+	return nil
 }
 
 func undecodable(format string, err error) error {
@@ -122,54 +159,4 @@ func (l *Loader) admitImage(width, height, encoded int) error {
 		return fmt.Errorf("it takes the model %w of %d pixels"+cure, limit.ErrExceeded, limit.Pixels)
 	}
 	return nil
-}
-
-func toNRGBA(source image.Image) *image.NRGBA {
-	bounds := image.Rectangle{Max: source.Bounds().Size()}
-	if direct, ok := source.(*image.NRGBA); ok && direct.Rect == bounds && direct.Stride == 4*bounds.Dx() {
-		return direct
-	}
-	converted := image.NewNRGBA(bounds)
-	var target draw.Image = converted
-	if o, ok := source.(interface{ Opaque() bool }); ok && o.Opaque() {
-		// The bytes are the same without alpha, and draw has fast paths to RGBA alone.
-		target = &image.RGBA{Pix: converted.Pix, Stride: converted.Stride, Rect: bounds}
-	}
-	draw.Draw(target, bounds, source, source.Bounds().Min, draw.Src)
-	return converted
-}
-
-// WithAlpha returns base, or white for nil, with the alpha that mask gives: its own alpha, or its
-// brightness if it has none.
-func (l *Loader) WithAlpha(base, mask *Image) (*Image, error) {
-	if base == mask {
-		return base, nil
-	}
-	size, digests := mask.Rect.Size(), mask.Sum[:]
-	if base != nil {
-		size, digests = base.Rect.Size(), slices.Concat(digests, base.Sum[:])
-	}
-	sum := sha256.Sum256(digests)
-	return l.images.Get(sum, func() (*Image, error) {
-		if err := l.admitImage(size.X, size.Y, size.X*size.Y); err != nil {
-			return nil, err
-		}
-		joined := &image.NRGBA{Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}
-		if base != nil {
-			joined.Pix = slices.Clone(base.Pix)
-		} else {
-			joined.Pix = bytes.Repeat([]byte{255}, 4*size.X*size.Y)
-		}
-		channel := 3
-		if mask.Opaque() {
-			channel = 1 // green
-		}
-		for y := range size.Y {
-			for x := range size.X {
-				from := mask.PixOffset(x*mask.Rect.Dx()/size.X, y*mask.Rect.Dy()/size.Y)
-				joined.Pix[joined.PixOffset(x, y)+3] = mask.Pix[from+channel]
-			}
-		}
-		return &Image{joined, sum}, nil
-	})
 }

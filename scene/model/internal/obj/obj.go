@@ -132,15 +132,32 @@ func (r *reader) statement() (err error) {
 		r.readPolypaint()
 	case "curv", "curv2", "surf":
 		r.curves = true
-	default: // other statements add no triangles, but this may be a mangled one that would have
-		if len(keyword) > 0 && keyword[0] != '#' && slices.ContainsFunc(keyword, func(c byte) bool { return c < '_' || c > 'z' }) {
-			r.Warn("line %d is left out: %.40q is not a statement", r.Number, keyword)
-		}
+	default:
+		r.skipStatement(keyword)
 	}
 	if r.uvs.Len() > limit.Vertices || r.normals.Len() > limit.Vertices || r.colors.Len() > limit.Vertices {
 		return limit.Exceeded("vertices", limit.Vertices)
 	}
 	return err
+}
+
+// skipStatement accounts for a statement that adds no triangles, or a mangled one that would have.
+func (r *reader) skipStatement(keyword []byte) {
+	switch string(keyword) {
+	case "", "o", "g": // names
+	case "vp", "cstype", "deg", "bmat", "step", "parm", "trim", "hole", "scrv", "sp", "end", "con", "mg", "ctech", "stech": // parts of curves
+	case "p", "l":
+		r.Ignore(report.PointsAndLines)
+	default:
+		if keyword[0] == '#' {
+			return
+		}
+		if slices.ContainsFunc(keyword, func(c byte) bool { return c < '_' || c > 'z' }) {
+			r.Warn("line %d is left out: %.40q is not a statement", r.Number, keyword)
+		} else {
+			r.Ignore(fmt.Sprintf("the OBJ statement %.40s", keyword))
+		}
+	}
 }
 
 func smoothingGroup(word []byte) mesh.Smoothing {
@@ -167,6 +184,7 @@ func (r *reader) readVertex() error {
 			r.colors.AddBlank()
 		}
 		r.colors.Add(rgb.Color(v[3:]))
+		r.IgnoreIf(n == 7 && v[6] < 1, "vertex alpha")
 	}
 	return r.AddPosition(p)
 }
@@ -247,7 +265,7 @@ func (r *reader) listLengths() [3]int64 {
 func (r *reader) check() error {
 	switch {
 	case r.Triangles > 0 && r.curves:
-		r.Warn("free-form curves and surfaces are left out; export them as a mesh")
+		r.IgnoreAndWarn("free-form curves and surfaces", "free-form curves and surfaces are left out; export them as a mesh")
 	case r.curves:
 		return report.NoTriangles("only free-form curves or surfaces")
 	case r.Triangles == 0 && r.Positions.Len() > 0:

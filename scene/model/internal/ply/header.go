@@ -32,6 +32,7 @@ type element struct {
 }
 
 type property struct {
+	name         string
 	role         role
 	value, count numberType // count is the zero type unless the property is a list
 }
@@ -56,6 +57,7 @@ const (
 	roleRed
 	roleGreen
 	roleBlue
+	roleAlpha
 	roleU
 	roleV
 	roleTexture
@@ -73,7 +75,7 @@ func roleOf(name string, list bool) role {
 		"x": roleX, "y": roleY, "z": roleZ, "nx": roleNormalX, "ny": roleNormalY, "nz": roleNormalZ,
 		"normal_x": roleNormalX, "normal_y": roleNormalY, "normal_z": roleNormalZ,
 		"red": roleRed, "green": roleGreen, "blue": roleBlue, "r": roleRed, "g": roleGreen, "b": roleBlue,
-		"diffuse_red": roleRed, "diffuse_green": roleGreen, "diffuse_blue": roleBlue,
+		"diffuse_red": roleRed, "diffuse_green": roleGreen, "diffuse_blue": roleBlue, "alpha": roleAlpha, "a": roleAlpha,
 		"s": roleU, "t": roleV, "u": roleU, "v": roleV, "texture_u": roleU, "texture_v": roleV,
 		"texture_s": roleU, "texture_t": roleV, "texnumber": roleTexture, "f_dc_0": roleSplat,
 	}[name]
@@ -196,7 +198,8 @@ func (h *header) addProperty(s *text.Scanner) (err error) {
 	if p.value, err = typeOf(word); err != nil {
 		return err
 	}
-	p.role = roleOf(string(s.Keyword()), list)
+	p.name = string(s.Keyword())
+	p.role = roleOf(p.name, list)
 	e := &h.elements[len(h.elements)-1]
 	e.properties, e.has[p.role] = append(e.properties, p), true
 	return nil

@@ -61,6 +61,7 @@ func Read(b *asset.Builder, f *files.File) error {
 	for i := range header.elements {
 		e := &header.elements[i]
 		use := map[*element]func(*element) error{vertex: r.addVertex, face: r.addFace, strips: r.addStrips}[e]
+		r.ignoreRest(e, use != nil)
 		if err := r.readElement(e, use); err != nil {
 			return err
 		}
@@ -69,6 +70,21 @@ func Read(b *asset.Builder, f *files.File) error {
 		return err
 	}
 	return r.build()
+}
+
+// ignoreRest lists an element that is not used, or else its properties that are not.
+func (r *reader) ignoreRest(e *element, used bool) {
+	switch {
+	case e.count == 0:
+	case e.name == "edge":
+		r.Ignore(report.PointsAndLines)
+	case !used:
+		r.Ignore(fmt.Sprintf("the PLY element %.40s", e.name))
+	default:
+		for _, p := range e.properties {
+			r.IgnoreIf(p.role == roleUnused || p.role == roleSplat, fmt.Sprintf("the %s property %.40s", e.name, p.name))
+		}
+	}
 }
 
 // readElement reads each record of an element and hands it to use, which may be nil.
@@ -93,11 +109,12 @@ func (r *reader) readRecord(e *element) (err error) {
 	if r.Line = nil; r.encoding == ascii && !r.MoreInFile() {
 		return r.CutShort()
 	}
-	for _, p := range e.properties {
+	for i := range e.properties {
+		p := &e.properties[i]
 		switch {
 		case p.count.size == 0:
 			r.values[p.role], err = r.read(p.value)
-			if p.role >= roleRed && p.role <= roleBlue && !p.value.float {
+			if p.role >= roleRed && p.role <= roleAlpha && !p.value.float {
 				r.values[p.role] /= p.value.fullColor()
 			}
 		case p.role == roleCorners:
@@ -134,7 +151,7 @@ func (r *reader) read(t numberType) (float64, error) {
 }
 
 // readList reads a list into *list, or skips it for nil.
-func (r *reader) readList(p property, list *[]float64) error {
+func (r *reader) readList(p *property, list *[]float64) error {
 	count, err := r.read(p.count)
 	if err != nil {
 		return err
@@ -160,7 +177,11 @@ func (r *reader) readList(p property, list *[]float64) error {
 	return nil
 }
 
-func (r *reader) color() rgb.Color { return rgb.Color(r.values[roleRed:]) }
+func (r *reader) color(e *element) rgb.Color {
+	// Some exporters write 0 throughout, and others 255, to mean opaque.
+	r.IgnoreIf(e.has[roleAlpha] && r.values[roleAlpha] > 0 && r.values[roleAlpha] < 1, "vertex alpha")
+	return rgb.Color(r.values[roleRed:])
+}
 
 func (r *reader) addVertex(e *element) error {
 	v := &r.values
@@ -171,7 +192,7 @@ func (r *reader) addVertex(e *element) error {
 		r.uvs.Push(math32.Vector2{X: float32(v[roleU]), Y: float32(v[roleV])})
 	}
 	if e.colored() {
-		r.colors.Add(r.color())
+		r.colors.Add(r.color(e))
 	}
 	return r.AddPosition(vec.Vec{X: v[roleX], Y: v[roleY], Z: v[roleZ]})
 }
@@ -197,7 +218,7 @@ func (r *reader) addFace(e *element) error {
 		}
 	}
 	if e.colored() {
-		r.faceColors.Add(r.color())
+		r.faceColors.Add(r.color(e))
 	}
 	return r.EndFace(sides, r.style())
 }
@@ -273,9 +294,10 @@ func (r *reader) build() error {
 		p.UVs = mesh.PerVertex(p, r.cornerUVs.Get)
 	}
 	// MeshLab writes both kinds of colour, of which one is usually a single default.
-	if r.faceColors.Len() > 0 && !rgb.Varies(p.Colors) {
-		colors := r.faceColors.Bytes(r.faceColors.Len())
-		if p.Colors == nil || rgb.Varies(colors) {
+	if colors := r.faceColors.Bytes(r.faceColors.Len()); colors != nil {
+		if rgb.Varies(p.Colors) {
+			r.IgnoreIf(rgb.Varies(colors), "face colours beside vertex colours")
+		} else if p.Colors == nil || rgb.Varies(colors) {
 			p.Colors = mesh.PerVertex(p, func(corner int) [4]uint8 { return colors[r.cornerFaces.Get(corner)] })
 		}
 	}

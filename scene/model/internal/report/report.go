@@ -5,25 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 )
-
-// Log gathers the warnings of one read.
-type Log struct{ Warnings []string }
-
-// Warn records a fault that the model can be shown in spite of, once however often it recurs.
-func (l *Log) Warn(format string, args ...any) {
-	const most = 20
-	if len(l.Warnings) == most {
-		l.Warnings = append(l.Warnings, "further warnings are left out")
-	}
-	if len(l.Warnings) > most {
-		return
-	}
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(l.Warnings, warning) {
-		l.Warnings = append(l.Warnings, warning)
-	}
-}
 
 // Damaged returns the error for a file that breaks its format's rules.
 func Damaged(format string, args ...any) error {

@@ -32,6 +32,12 @@ type Color [3]float64
 // Grey returns the colour whose channels are all level.
 func Grey(level float64) Color { return Color{level, level, level} }
 
+// FromXYZ returns the linear colour, with sRGB's primaries, of one in CIE XYZ.
+func FromXYZ(c Color) Color {
+	x, y, z := c[0], c[1], c[2]
+	return Color{3.2406*x - 1.5372*y - 0.4986*z, -0.9689*x + 1.8758*y + 0.0415*z, 0.0557*x - 0.2040*y + 1.0570*z}
+}
+
 // Times scales each channel.
 func (c Color) Times(k float64) Color { return Color{c[0] * k, c[1] * k, c[2] * k} }
 

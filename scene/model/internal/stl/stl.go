@@ -25,6 +25,8 @@ const (
 	recordSize = 50 // a normal, three positions and two spare bytes
 )
 
+const wholeColor = "the colour of a whole solid"
+
 // reader welds the corners of an STL file as they come, each of which repeats its position.
 // The normals in the file are not read: they are flat, and often zero or wrong.
 type reader struct {
@@ -104,6 +106,8 @@ func ReadBinary(b *asset.Builder, f *files.File) error {
 	p := r.Polygons()
 	if varied { // one value throughout is padding or an exporter's default grey
 		p.Colors = mesh.PerVertex(p, func(corner int) [4]uint8 { return faceColor(*spares.At(corner / 3), magics) })
+	} else {
+		b.IgnoreIf(magics || faceColor(*spares.At(0), magics) != rgb.White(), wholeColor)
 	}
 	return b.AddFaces(&r.Faces, p, []asset.Surface{asset.PlainSurface()})
 }
@@ -153,6 +157,8 @@ func ReadText(b *asset.Builder, f *files.File) error {
 				err = report.Damaged("the facet before this one does not end")
 			}
 			inFacet, ended = true, false
+		case "color":
+			b.Ignore(wholeColor)
 		case "endsolid":
 			ended = true
 			fallthrough

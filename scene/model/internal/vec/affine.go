@@ -29,6 +29,11 @@ func (a *Affine) Point(v Vec) Vec { return a.Direction(v).Add(a.Shift) }
 // Mirrors reports whether a turns a right hand into a left.
 func (a *Affine) Mirrors() bool { return a.x.Cross(a.y).Dot(a.z) < 0 }
 
+// Usable reports whether a takes the axes and the origin to usable positions.
+func (a Affine) Usable() bool {
+	return a.x.Usable() && a.y.Usable() && a.z.Usable() && a.Shift.Usable()
+}
+
 // After returns the transform that applies b and then a.
 func (a *Affine) After(b Affine) Affine {
 	return Affine{a.Direction(b.x), a.Direction(b.y), a.Direction(b.z), a.Point(b.Shift)}
