@@ -156,7 +156,7 @@ func (a *accessor) component(b []byte) float64 {
 	var value, full float64
 	switch a.kind {
 	case schema.ComponentFloat:
-		return float64(math.Float32frombits(binary.LittleEndian.Uint32(b)))
+		return float(b)
 	case schema.ComponentByte:
 		value, full = float64(int8(b[0])), math.MaxInt8
 	case schema.ComponentUbyte:
@@ -174,6 +174,8 @@ func (a *accessor) component(b []byte) float64 {
 	return value
 }
 
+func float(b []byte) float64 { return float64(math.Float32frombits(binary.LittleEndian.Uint32(b))) }
+
 func (a *accessor) scalar(i int) float64 {
 	var v [1]float64
 	a.read(i, v[:])
@@ -181,6 +183,10 @@ func (a *accessor) scalar(i int) float64 {
 }
 
 func (a *accessor) vec(i uint32) vec.Vec {
+	if a.kind == schema.ComponentFloat && a.components >= 3 && a.where == nil && a.morphs == nil && a.data != nil { // as nearly all are
+		b := a.data[int(i)*a.stride:][:12]
+		return vec.Vec{X: float(b), Y: float(b[4:]), Z: float(b[8:])}
+	}
 	var v [3]float64
 	a.read(int(i), v[:])
 	return vec.Vec{X: v[0], Y: v[1], Z: v[2]}

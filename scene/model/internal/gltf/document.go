@@ -26,8 +26,8 @@ type document struct {
 
 	// These are only listed as unread.
 	ExtensionsUsed      lenient[[]string]
-	Extensions          lenient[map[string]unparsed]
-	Animations, Cameras lenient[[]unparsed]
+	Extensions          lenient[map[string]present]
+	Animations, Cameras present
 
 	Scenes      array[schema.Scene]
 	Nodes       array[nodeJSON]
@@ -71,10 +71,13 @@ func (l *lenient[T]) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// unparsed is a JSON value of which it only matters that it is there.
-type unparsed struct{}
+// present is a JSON value of which it only matters whether it holds anything.
+type present bool
 
-func (*unparsed) UnmarshalJSON([]byte) error { return nil }
+func (p *present) UnmarshalJSON(data []byte) error {
+	*p = len(bytes.Trim(data, "[] \t\r\n")) > 0 && string(data) != "null"
+	return nil
+}
 
 // array is one of a document's top-level arrays.
 type array[T any] struct {

@@ -115,7 +115,7 @@ func (s *surface) addTransmission(m *materialJSON, dielectric float64) {
 // ignoreRestOfMaterial lists the maps and extensions that have no effect.
 func (r *reader) ignoreRestOfMaterial(m *materialJSON, s *surface) {
 	if !s.Unlit { // where they have none in any viewer
-		var more struct{ SpecularGlossinessTexture, TransmissionTexture *unparsed }
+		var more struct{ SpecularGlossinessTexture, TransmissionTexture *present }
 		extension(m.Extensions, specular.ExtensionName, &more)
 		extension(m.Extensions, extTransmission, &more)
 		r.IgnoreIf(m.NormalTexture != nil, "normal maps")
