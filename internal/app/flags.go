@@ -12,6 +12,7 @@ import (
 
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
+	"github.com/respawn/respawn/scene"
 )
 
 const (
@@ -81,6 +82,7 @@ func (o *options) groups() []flagGroup {
 		}},
 		{"How it is drawn", []flagSpec{
 			{"window", "WxH", "(default 1280x720)", o.setWindow},
+			{"detail", "PIXELS", fmt.Sprintf("how wrong a level of detail may look (default %v); 0 draws the full mesh", scene.DefaultDetail), o.setDetail},
 			{"instancing", "", "=false hands each node to g3n's renderer", toggle(&o.instancing)},
 			{"overlay", "", "=false starts without it; a measured fountain has none unless asked", toggle(&o.overlay)},
 			{"headless", "", "no window and no GL; measures 600 frames unless -frames is given", toggle(&o.headless)},
@@ -257,6 +259,14 @@ func (o *options) setRate(value string) error {
 	rate, err := strconv.ParseFloat(value, 64)
 	if o.overrides.Rate = &rate; err != nil {
 		return errors.New("give a number of spawns a second, as in 50 or 0.5")
+	}
+	return nil
+}
+
+func (o *options) setDetail(value string) error {
+	pixels, err := strconv.ParseFloat(value, 64)
+	if o.overrides.Detail = &pixels; err != nil {
+		return errors.New("give a number of pixels, as in 0.5, or 0 for the full mesh")
 	}
 	return nil
 }

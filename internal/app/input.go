@@ -123,10 +123,10 @@ func after(words []string, current string) string {
 	return words[(slices.Index(words, current)+1)%len(words)]
 }
 
-// choose keeps the user's model, and drops the numbers that were meant for the other scene.
+// choose keeps the user's model and detail, and drops the numbers that were meant for the other scene.
 func (s *session) choose(scene string) {
 	o := s.wanted.overrides
-	s.wanted.scene, s.wanted.overrides = scene, scenefile.Overrides{Model: o.Model, ZUp: o.ZUp}
+	s.wanted.scene, s.wanted.overrides = scene, scenefile.Overrides{Model: o.Model, ZUp: o.ZUp, Detail: o.Detail}
 }
 
 func (s *session) scaleRate(factor float64) {
@@ -156,7 +156,7 @@ func (s *session) drop(paths []string) {
 	}
 	path := paths[max(0, slices.IndexFunc(paths, func(p string) bool { return is(p, ".glb", ".gltf", ".obj", ".stl", ".ply") }))]
 	if is(path, ".toml") {
-		s.wanted.scene, s.wanted.overrides = path, scenefile.Overrides{}
+		s.wanted.scene, s.wanted.overrides = path, scenefile.Overrides{Detail: s.wanted.overrides.Detail}
 	} else {
 		s.wanted.overrides.Model = path
 	}

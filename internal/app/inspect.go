@@ -3,9 +3,11 @@ package app
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/respawn/respawn/internal/clock"
 	"github.com/respawn/respawn/internal/measure"
+	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/scene/model"
 )
 
@@ -18,6 +20,8 @@ type inspection struct {
 	Textures  int        `json:"textures"`
 	Bytes     int        `json:"bytes"`
 	LoadMs    float64    `json:"load_ms"`
+	Levels    []int      `json:"levels"` // the triangles of each, the full mesh first
+	LevelsMs  float64    `json:"levels_ms"`
 }
 
 func (p *program) inspectModel() (err error) {
@@ -32,8 +36,13 @@ func (p *program) inspectModel() (err error) {
 	p.warn(m.Warnings)
 	b := m.Bounds()
 	found := inspection{
-		m.Triangles(), m.Area(), [3]float32{b.Min.X, b.Min.Y, b.Min.Z}, [3]float32{b.Max.X, b.Max.Y, b.Max.Z},
-		len(m.Parts), len(m.Images()), m.Bytes(), measure.Ms(took),
+		Triangles: m.Triangles(), Area: m.Area(), Min: [3]float32{b.Min.X, b.Min.Y, b.Min.Z}, Max: [3]float32{b.Max.X, b.Max.Y, b.Max.Z},
+		Materials: len(m.Parts), Textures: len(m.Images()), Bytes: m.Bytes(), LoadMs: measure.Ms(took),
+	}
+	if detail := p.overrides.Detail; detail != nil && *detail == 0 {
+		found.Levels = []int{found.Triangles}
+	} else if found.Levels, found.LevelsMs, err = buildLevels(m); err != nil {
+		return err
 	}
 	if p.json {
 		return json.NewEncoder(p.stdout).Encode(found)
@@ -45,8 +54,20 @@ func (p *program) inspectModel() (err error) {
   bounds     %g to %g
   area       %.6g
   mesh data  %.1f KB, read in %.1f ms
-`, p.inspect, found.Triangles, found.Materials, found.Textures, found.Min, found.Max, found.Area, float64(found.Bytes)/1e3, found.LoadMs)
+  levels     %s triangles, built in %.1f ms
+`, p.inspect, found.Triangles, found.Materials, found.Textures, found.Min, found.Max, found.Area, float64(found.Bytes)/1e3, found.LoadMs,
+		strings.ReplaceAll(strings.Trim(fmt.Sprint(found.Levels), "[]"), " ", ", "), found.LevelsMs)
 	return err
+}
+
+// buildLevels goes through package scene, so as to list the levels that a run draws. It takes m over.
+func buildLevels(m *model.Model) (triangles []int, ms float64, err error) {
+	start := clock.Now()
+	built, err := scene.NewModel(m)
+	if err != nil {
+		return nil, 0, err
+	}
+	return built.LevelTriangles(), measure.Ms(clock.Now() - start), nil
 }
 
 func (p *program) warn(warnings []string) {

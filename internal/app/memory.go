@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -11,6 +12,7 @@ import (
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/internal/view"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/spawner"
 )
 
@@ -127,8 +129,12 @@ func sampleHeap(k kind, n int) (cost, error) {
 		Pools:    []scenefile.Pool{{Name: "sample", Model: scenefile.Model{Name: "cube", Size: 1}, Options: pool.Options{Size: n}, Collide: k.collide}},
 		Spawners: []scenefile.Spawner{{Options: spawner.Options{Rate: float64(n) * spawner.StepsPerSecond}}},
 	}
+	models, err := stage.NewLoader().Load(context.Background(), s, scene.LoadOptions{NoLevels: true})
+	if err != nil {
+		return cost{}, err
+	}
 	before := measure.LiveHeap()
-	st, err := stage.New(s, stage.Options{Mode: k.mode, Threads: 1}, stage.NewModels())
+	st, err := stage.New(s, stage.Options{Mode: k.mode, Threads: 1}, models)
 	if err != nil {
 		return cost{}, err
 	}

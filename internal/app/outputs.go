@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"io"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/respawn/respawn/internal/outfile"
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
+	"github.com/respawn/respawn/scene"
 )
 
 // An outputFlag is a flag that names a file to write.
@@ -47,22 +49,21 @@ func (p *program) checkOutputs() error {
 }
 
 // readInputs loads a scene's models, and refuses an output that would replace any file that was read.
-func (p *program) readInputs(s *scenefile.Scene, models *stage.Models) error {
-	inputs, err := models.Files(s)
+func (p *program) readInputs(ctx context.Context, s *scenefile.Scene, loader *stage.Loader, opts scene.LoadOptions) (stage.Models, error) {
+	models, err := loader.Load(ctx, s, opts)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	inputs := models.Files()
 	if s.File != "" {
 		inputs = append(inputs, s.File)
 	}
-	slices.Sort(inputs)
-	inputs = slices.Compact(inputs)
 	for _, f := range p.outputFlags() {
 		if f.path != outfile.Stdout && slices.ContainsFunc(inputs, func(input string) bool { return outfile.Same(f.path, input) }) {
-			return usagef("%s is named twice: the scene is read from it, and -%s would replace it; choose another output file", f.path, f.name)
+			return nil, usagef("%s is named twice: the scene is read from it, and -%s would replace it; choose another output file", f.path, f.name)
 		}
 	}
-	return nil
+	return models, nil
 }
 
 // summaryOutput returns stdout, unless a file goes there that a summary would damage.

@@ -19,6 +19,7 @@ import (
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/internal/view"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/spawner"
 )
 
@@ -36,7 +37,7 @@ const (
 // A run is one scene being played, with or without a screen.
 type run struct {
 	*program
-	models   *stage.Models
+	loader   *stage.Loader
 	stage    *stage.Stage
 	screen   *screen // nil if headless
 	recorder *measure.Recorder
@@ -48,8 +49,9 @@ type run struct {
 // newRun reads the models before it opens the window, so that a bad one is reported without a window
 // flashing up. It builds the pools afterwards, when the driver has taken its share of the memory.
 func (p *program) newRun(s *scenefile.Scene) (_ *run, err error) {
-	r := &run{program: p, models: stage.NewModels()}
-	if err := p.readInputs(s, r.models); err != nil {
+	r := &run{program: p, loader: stage.NewLoader()}
+	models, err := p.readInputs(p.stop.ctx, s, r.loader, scene.LoadOptions{NoLevels: p.headless})
+	if err != nil {
 		return nil, err
 	}
 	if !p.headless {
@@ -60,7 +62,7 @@ func (p *program) newRun(s *scenefile.Scene) (_ *run, err error) {
 		r.screen.overlay.Help = r.screen.overlay.Panel && !p.measuring()
 	}
 	if err = p.checkMemory(s, p.stage.Mode, !p.headless && !p.instancing); err == nil {
-		r.stage, err = stage.New(s, p.stage, r.models)
+		r.stage, err = stage.New(s, p.stage, models)
 	}
 	if err == nil && r.screen != nil {
 		err = r.screen.show(r.stage)
@@ -69,7 +71,7 @@ func (p *program) newRun(s *scenefile.Scene) (_ *run, err error) {
 		r.close()
 		return nil, err
 	}
-	p.warn(r.stage.Warnings)
+	p.warn(models.Warnings())
 	return r, nil
 }
 

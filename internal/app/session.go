@@ -7,6 +7,7 @@ import (
 	"github.com/respawn/respawn/internal/clock"
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
+	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/spawner"
 )
 
@@ -156,17 +157,18 @@ func (s *session) load() {
 	}()
 }
 
-func (s *session) build(scene *scenefile.Scene, options stage.Options) (*stage.Stage, error) {
-	if err := s.readInputs(scene, s.models); err != nil {
+func (s *session) build(file *scenefile.Scene, options stage.Options) (*stage.Stage, error) {
+	models, err := s.readInputs(s.stop.ctx, file, s.loader, scene.LoadOptions{})
+	if err != nil {
 		return nil, err
 	}
-	st, err := stage.New(scene, options, s.models)
+	st, err := stage.New(file, options, models)
 	if err != nil {
 		return nil, err
 	}
 	// Under way already, so that the graph compares like with like, unless that would be a wait.
 	deadline := clock.Now() + 400*time.Millisecond
-	for k := scene.SettleSteps(); k > 0 && scene.Game == "" && clock.Now() < deadline; k-- {
+	for k := file.SettleSteps(); k > 0 && file.Game == "" && clock.Now() < deadline; k-- {
 		st.Step()
 	}
 	return st, nil
@@ -179,7 +181,7 @@ func (s *session) swapStage() error {
 	next := <-s.loaded
 	s.loading = false
 	if next.err != nil {
-		s.models.Prune()
+		s.loader.Prune()
 		s.report(next.err)
 		if s.wanted == next.setup {
 			s.wanted = s.playing
@@ -197,8 +199,9 @@ func (s *session) replace(next loaded) error {
 	sameWork := s.playing
 	if sameWork.options = next.setup.options; sameWork != next.setup {
 		s.screen.overlay.ForgetModes()
-		if s.warn(next.stage.Warnings); len(next.stage.Warnings) > 0 {
-			s.showMessage(next.stage.Warnings[0], true)
+		if warnings := next.stage.Models.Warnings(); len(warnings) > 0 {
+			s.warn(warnings)
+			s.showMessage(warnings[0], true)
 		}
 	}
 	s.stage, s.playing, s.warmed = next.stage, next.setup, 0

@@ -18,6 +18,7 @@ func (r *run) describe(res *measure.Result) {
 	if r.screen != nil {
 		res.Renderer, res.Instancing, res.DrawCalls = r.screen.window.Renderer, r.screen.view.Instanced(), r.screen.view.DrawCalls()
 		res.Width, res.Height = r.screen.window.Picture.X, r.screen.window.Picture.Y
+		res.Detail, res.Triangles = st.Scene.Detail, r.screen.view.Triangles()
 	}
 	res.Live, res.StateHash = after.Active, st.Hash()
 	res.Spawned, res.Recycled = after.Spawned-r.before.Spawned, after.Recycled-r.before.Recycled
@@ -35,7 +36,8 @@ func (r *run) print(res measure.Result) error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s, %s, %d frames, %s\n", res.Scene, res.Mode, res.Frames, res.Display())
 	if res.Frames > 0 {
-		fmt.Fprintf(&out, "  frame    median %.3f ms, p99 %.3f ms, worst %.3f ms; %d draw calls\n", res.MsP50, res.MsP99, res.MsMax, res.DrawCalls)
+		fmt.Fprintf(&out, "  frame    median %.3f ms, p99 %.3f ms, worst %.3f ms; %d draw calls, %d triangles\n",
+			res.MsP50, res.MsP99, res.MsMax, res.DrawCalls, res.Triangles)
 		fmt.Fprintf(&out, "  of which spawning %.3f, releasing %.3f, tasks %.3f, physics %.3f, drawing %.3f ms (means)\n",
 			res.MsSpawn, res.MsRelease, res.MsTasks, res.MsPhysics, res.MsDraw)
 		fmt.Fprintf(&out, "  memory   %.4g allocations and %.0f bytes a frame, %d collections\n", res.AllocsPerFrame, res.BytesPerFrame, res.GCCycles)

@@ -54,7 +54,7 @@ func (c *Comparison) WriteBench(w io.Writer) error {
 		fmt.Fprintf(out, "cpu: %s\n", cpu)
 	}
 	base := c.Baseline
-	fmt.Fprintf(out, "renderer: %s\nscene: %s\nmodel: %s\n", plain(base.Renderer), plain(base.Scene), plain(base.Model))
+	fmt.Fprintf(out, "renderer: %s\nscene: %s\nmodel: %s\ndetail: %v\n", plain(base.Renderer), plain(base.Scene), plain(base.Model), base.Detail)
 	for _, m := range c.Modes {
 		for _, r := range m.Runs {
 			fmt.Fprintf(out, "BenchmarkFrame/n=%d/rate=%.10g/mode=%s %d %.0f ns/op %.0f p50-ns %.0f p99-ns %.0f B/op %.2f allocs/op %.0f startup-ns %d peak-B\n",

@@ -17,6 +17,7 @@ type Result struct {
 	Instancing bool    `json:"instancing"`
 	Width      int     `json:"width"` // of the framebuffer that was drawn; 0 if headless
 	Height     int     `json:"height"`
+	Detail     float32 `json:"detail"` // in pixels; 0 for the full mesh, and if headless
 
 	MsP50      float64 `json:"ms_p50"`
 	MsP99      float64 `json:"ms_p99"`
@@ -42,6 +43,7 @@ type Result struct {
 	StartupMs      float64 `json:"startup_ms"`     // until the window and the pools are ready
 
 	DrawCalls int    `json:"draw_calls"` // of the last frame
+	Triangles int    `json:"triangles"`  // of the last frame, in all passes
 	Live      int    `json:"live"`
 	Spawned   int    `json:"spawned"`
 	Recycled  int    `json:"recycled"`
@@ -52,12 +54,12 @@ type Result struct {
 	Pools []PoolResult `json:"pools"`
 }
 
-// Display names the renderer and the size that it drew.
+// Display names the renderer, and the size and the detail that it drew.
 func (r *Result) Display() string {
 	if r.Width == 0 {
 		return r.Renderer
 	}
-	return fmt.Sprintf("%dx%d on %s", r.Width, r.Height, r.Renderer)
+	return fmt.Sprintf("%dx%d at -detail %v on %s", r.Width, r.Height, r.Detail, r.Renderer)
 }
 
 // PoolResult is one pool at the end of a run.

@@ -14,6 +14,7 @@ import (
 	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/spawner"
 )
 
@@ -26,6 +27,7 @@ type file struct {
 	Game     string         `toml:"game" want:"a word in quotes"`
 	Look     string         `toml:"look" want:"a word in quotes"`
 	Ground   *bool          `toml:"ground" want:"true or false, in lower case and without quotes"`
+	Detail   *float64       `toml:"detail" want:"a number of pixels, as in 0.5"`
 	Camera   cameraTable    `toml:"camera" want:"one [camera] table"`
 	Pools    []poolTable    `toml:"pool" want:"written [[pool]], once for each"`
 	Spawners []spawnerTable `toml:"spawner" want:"written [[spawner]], once for each"`
@@ -39,22 +41,28 @@ type cameraTable struct {
 }
 
 type poolTable struct {
-	Name        string   `toml:"name" want:"text in quotes"`
-	Model       string   `toml:"model" want:"a shape or a path, in quotes"`
-	ModelSize   *float64 `toml:"model_size" want:"a number, as in 0.5"`
-	ZUp         bool     `toml:"z_up" want:"true or false, in lower case and without quotes"`
-	Size        *int     `toml:"size" want:"a whole number, as in 1500"`
-	Max         *int     `toml:"max" want:"a whole number, as in 1500"`
-	Min         int      `toml:"min" want:"a whole number, as in 1500"`
-	WhenEmpty   string   `toml:"when_empty" want:"a word in quotes"`
-	Order       string   `toml:"order" want:"a word in quotes"`
-	Lifetime    string   `toml:"lifetime" want:"a duration in quotes, as in \"2.5s\""`
-	Trim        string   `toml:"trim" want:"a duration in quotes, as in \"10s\""`
-	Colors      []string `toml:"colors" want:"a list, as in [\"#ffb340\"]"`
-	Entities    bool     `toml:"entities" want:"true or false, in lower case and without quotes"`
-	Collide     *bool    `toml:"collide" want:"true or false, in lower case and without quotes"`
-	Friction    *float64 `toml:"friction" want:"a number, as in 0.5"`
-	Restitution *float64 `toml:"restitution" want:"a number, as in 0.5"`
+	Name        string       `toml:"name" want:"text in quotes"`
+	Model       string       `toml:"model" want:"a shape or a path, in quotes"`
+	ModelSize   *float64     `toml:"model_size" want:"a number, as in 0.5"`
+	ZUp         bool         `toml:"z_up" want:"true or false, in lower case and without quotes"`
+	Levels      []levelTable `toml:"levels" want:"a list, as in [{ model = \"far.obj\", pixels = 40 }]"`
+	Size        *int         `toml:"size" want:"a whole number, as in 1500"`
+	Max         *int         `toml:"max" want:"a whole number, as in 1500"`
+	Min         int          `toml:"min" want:"a whole number, as in 1500"`
+	WhenEmpty   string       `toml:"when_empty" want:"a word in quotes"`
+	Order       string       `toml:"order" want:"a word in quotes"`
+	Lifetime    string       `toml:"lifetime" want:"a duration in quotes, as in \"2.5s\""`
+	Trim        string       `toml:"trim" want:"a duration in quotes, as in \"10s\""`
+	Colors      []string     `toml:"colors" want:"a list, as in [\"#ffb340\"]"`
+	Entities    bool         `toml:"entities" want:"true or false, in lower case and without quotes"`
+	Collide     *bool        `toml:"collide" want:"true or false, in lower case and without quotes"`
+	Friction    *float64     `toml:"friction" want:"a number, as in 0.5"`
+	Restitution *float64     `toml:"restitution" want:"a number, as in 0.5"`
+}
+
+type levelTable struct {
+	Model  string   `toml:"model" want:"a shape or a path, in quotes"`
+	Pixels *float64 `toml:"pixels" want:"a number of pixels, as in 40"`
 }
 
 type spawnerTable struct {
@@ -149,6 +157,7 @@ func (f *file) check(folder string) (*Scene, error) {
 		s.Game = games[k]
 	}
 	s.Ground = *cmp.Or(f.Ground, &s.Studio)
+	s.Detail = float32(within(&c, "detail", f.Detail, scene.DefaultDetail, 0, MaxDetail))
 	s.Camera = f.Camera.check(&c)
 
 	var names []string
@@ -218,18 +227,44 @@ func (t poolTable) check(c *checker, folder string, collide bool) Pool {
 		}
 		p.Colors = append(p.Colors, uint32(rgb))
 	}
+	c.model("model", &p.Model, cmp.Or(t.Model, "cube"), folder)
+	p.Levels = c.levels(t.Levels, folder)
+	return p
+}
 
-	if strings.ContainsFunc(t.Model, unicode.IsControl) { // as in "models\tree.obj"
-		c.fail("model", errors.New(backslashCure))
+func (c *checker) levels(tables []levelTable, folder string) []Level {
+	if len(tables) > maxLevels {
+		c.fail("levels", fmt.Errorf("there are %d; the limit is %d", len(tables), maxLevels))
+		return nil
 	}
-	c.fail("model", p.Model.setName(cmp.Or(t.Model, "cube"), func(path string) string {
+	var levels []Level
+	for k, t := range tables {
+		key := fmt.Sprintf("level %d", k+1)
+		if t.Model == "" || t.Pixels == nil {
+			c.fail(key, errors.New(`give both model and pixels, as in { model = "far.obj", pixels = 40 }`))
+		}
+		level := Level{Pixels: float32(within(c, key+": pixels", t.Pixels, 1, minSize, maxPixels))}
+		if other := slices.IndexFunc(levels, func(l Level) bool { return l.Pixels == level.Pixels }); other >= 0 {
+			c.fail(key, fmt.Errorf("level %d has the same pixels, so one would never be drawn; give the coarser one fewer", other+1))
+		}
+		c.model(key+": model", &level.Model, t.Model, folder)
+		levels = append(levels, level)
+	}
+	return levels
+}
+
+// model names m. A path is relative to folder.
+func (c *checker) model(key string, m *Model, name, folder string) {
+	if strings.ContainsFunc(name, unicode.IsControl) { // as in "models\tree.obj"
+		c.fail(key, errors.New(backslashCure))
+	}
+	c.fail(key, m.setName(name, func(path string) string {
 		// A scene file may have been written on another system.
 		if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); filepath.IsAbs(path) {
 			return path
 		}
 		return filepath.Join(folder, path)
 	}))
-	return p
 }
 
 func (t spawnerTable) check(c *checker, pools []string) Spawner {

@@ -18,6 +18,12 @@ type Model struct {
 	ZUp  bool
 }
 
+// Level is a coarser mesh for a pool's model. It is fitted as that model is, so its own has a name alone.
+type Level struct {
+	Model  Model
+	Pixels float32 // how long an object is on screen when the level takes over
+}
+
 // Asset returns the path in the assets of a built-in model.
 func (m Model) Asset() (path string, builtin bool) {
 	name, builtin := strings.CutPrefix(m.Name, builtinPrefix)

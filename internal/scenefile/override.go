@@ -10,7 +10,7 @@ import (
 	"github.com/respawn/respawn/pool"
 )
 
-// Overrides change a scene's main pool. Zero fields change nothing.
+// Overrides change a scene's main pool, and its detail. Zero fields change nothing.
 type Overrides struct {
 	Model     string
 	ModelSize float64
@@ -19,6 +19,7 @@ type Overrides struct {
 	Rate      *float64
 	Lifetime  *time.Duration
 	WhenEmpty string
+	Detail    *float64
 }
 
 // With returns a copy of the scene with the overrides applied. An error names the flag at fault.
@@ -29,7 +30,7 @@ func (s *Scene) With(o Overrides) (*Scene, error) {
 	main := &s.Pools[0]
 
 	if o.Model != "" {
-		main.Model.ZUp = false
+		main.Model.ZUp, main.Levels = false, nil // they were meant for the other model
 		if err := main.Model.setName(o.Model, func(path string) string { return path }); err != nil {
 			return nil, fmt.Errorf("-model: %w", err)
 		}
@@ -40,6 +41,12 @@ func (s *Scene) With(o Overrides) (*Scene, error) {
 			return nil, fmt.Errorf("-model-size is %v; give a length from %v to %v", o.ModelSize, minSize, maxSize)
 		}
 		main.Model.Size = float32(o.ModelSize)
+	}
+	if o.Detail != nil {
+		if !(*o.Detail >= 0 && *o.Detail <= MaxDetail) {
+			return nil, fmt.Errorf("-detail is %v; give from 0, for the full mesh, to %d pixels", *o.Detail, MaxDetail)
+		}
+		s.Detail = float32(*o.Detail)
 	}
 	if o.WhenEmpty != "" {
 		policy, err := Choose(o.WhenEmpty, Policies())

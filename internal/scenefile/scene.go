@@ -22,6 +22,9 @@ const (
 	maxLength   = 1e6 // m, m/s and rad/s
 	minSize     = 1e-3
 	maxSize     = 1e4
+	MaxDetail   = 10_000  // pixels
+	maxLevels   = 15      // of a pool's own
+	maxPixels   = 100_000 // at which a level takes over
 )
 
 // Scene is a checked scene file.
@@ -31,6 +34,7 @@ type Scene struct {
 	Game     string // "", "runner" or "bullets": rules that drive the pools
 	Studio   bool   // anti-aliasing, shadows and flashes
 	Ground   bool
+	Detail   float32 // how wrong a level of detail may look, in pixels; 0 draws the full mesh
 	Camera   Camera
 	Pools    []Pool // the first is the main one
 	Spawners []Spawner
@@ -46,6 +50,7 @@ type Camera struct {
 type Pool struct {
 	Name                  string
 	Model                 Model
+	Levels                []Level // the user's own, in place of those that would be built
 	Options               pool.Options
 	Colors                []uint32 // 0xRRGGBB, taken in turn
 	Entities              bool     // in every mode, as for particles

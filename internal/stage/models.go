@@ -1,10 +1,12 @@
 package stage
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"github.com/respawn/respawn/assets"
 	"github.com/respawn/respawn/internal/scenefile"
@@ -12,45 +14,94 @@ import (
 	"github.com/respawn/respawn/scene/model"
 )
 
-// Models caches the user's models and the built-in ones, across stages.
-type Models struct{ disk, builtin *scene.Cache }
+// Models are those of a scene's pools, in their order. They serve any number of stages of that scene.
+type Models []*scene.Model
 
-// NewModels returns empty caches.
-func NewModels() *Models { return &Models{scene.NewCache(), scene.NewCacheFS(assets.FS)} }
+// Files returns every file on the disk that the models were read from.
+func (ms Models) Files() []string { return ms.collect((*scene.Model).Files) }
 
-func (ms *Models) load(ref scenefile.Model) (*scene.Model, error) {
-	cache, name := ms.disk, ref.Name
-	if asset, builtin := ref.Asset(); builtin {
-		cache, name = ms.builtin, asset
+// Warnings returns what the files refer to and could not be read.
+func (ms Models) Warnings() []string { return ms.collect((*scene.Model).Warnings) }
+
+// collect leaves out repeats.
+func (ms Models) collect(of func(*scene.Model) []string) (all []string) {
+	seen := map[string]bool{}
+	for _, m := range ms {
+		for _, text := range of(m) {
+			if !seen[text] {
+				seen[text], all = true, append(all, text)
+			}
+		}
 	}
-	m, err := cache.Load(name)
+	return all
+}
+
+// Loader reads the user's models and the built-in ones, and caches them while a stage shows them.
+type Loader struct{ disk, builtin *scene.Cache }
+
+// NewLoader returns one that has read nothing.
+func NewLoader() *Loader { return &Loader{scene.NewCache(), scene.NewCacheFS(assets.FS)} }
+
+// Load returns a scene's models. It builds levels of detail unless opts or the scene's detail rule
+// them out, or a pool has its own. opts.Progress is told of all models together.
+func (l *Loader) Load(ctx context.Context, s *scenefile.Scene, opts scene.LoadOptions) (Models, error) {
+	models := make(Models, len(s.Pools))
+	for k, p := range s.Pools {
+		same := func(other scenefile.Pool) bool { return other.Model == p.Model && slices.Equal(other.Levels, p.Levels) }
+		if first := slices.IndexFunc(s.Pools[:k], same); first >= 0 {
+			models[k] = models[first]
+			continue
+		}
+		own := scene.LoadOptions{NoLevels: opts.NoLevels || s.Detail == 0 || len(p.Levels) > 0}
+		if opts.Progress != nil {
+			own.Progress = func(done float32) { opts.Progress((float32(k) + done) / float32(len(models))) }
+		}
+		var err error
+		if models[k], err = l.loadPool(ctx, p, own); err != nil {
+			return nil, err
+		}
+	}
+	return models, nil
+}
+
+func (l *Loader) loadPool(ctx context.Context, p scenefile.Pool, opts scene.LoadOptions) (*scene.Model, error) {
+	m, err := l.read(ctx, p.Model, opts)
+	if err != nil {
+		return nil, err
+	}
+	if len(p.Levels) > 0 {
+		levels := make([]scene.Level, len(p.Levels))
+		for k, level := range p.Levels {
+			levels[k].Pixels = level.Pixels
+			if levels[k].Model, err = l.read(ctx, level.Model, scene.LoadOptions{NoLevels: true}); err != nil {
+				return nil, err
+			}
+		}
+		if m, err = m.WithLevels(levels...); err != nil {
+			return nil, fmt.Errorf("pool %q: %w", p.Name, err)
+		}
+	}
+	if p.Model.ZUp {
+		m = m.ZUp()
+	}
+	return m.Sized(p.Model.Size), nil
+}
+
+func (l *Loader) read(ctx context.Context, ref scenefile.Model, opts scene.LoadOptions) (*scene.Model, error) {
+	cache, name := l.disk, ref.Name
+	if asset, builtin := ref.Asset(); builtin {
+		cache, name = l.builtin, asset
+	}
+	m, err := cache.LoadWith(ctx, name, opts)
 	if errors.Is(err, fs.ErrNotExist) && filepath.Ext(ref.Name) == "" {
 		_, notShape := scenefile.Choose(filepath.Base(ref.Name), model.Shapes())
 		return nil, fmt.Errorf("there is no model file %s, and %w", ref.Name, notShape)
 	}
-	if err != nil {
-		return nil, err
-	}
-	if ref.ZUp {
-		m = m.ZUp()
-	}
-	return m.Sized(ref.Size), nil
+	return m, err
 }
 
-// Files loads a scene's models, and returns every file on the disk that they were read from.
-func (ms *Models) Files(s *scenefile.Scene) (files []string, err error) {
-	for _, p := range s.Pools {
-		m, err := ms.load(p.Model)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, m.Files()...)
-	}
-	return files, nil
-}
-
-// Prune forgets the models of stages that failed to build.
-func (ms *Models) Prune() {
-	ms.disk.Prune()
-	ms.builtin.Prune()
+// Prune forgets the models that no stage shows.
+func (l *Loader) Prune() {
+	l.disk.Prune()
+	l.builtin.Prune()
 }

@@ -25,12 +25,12 @@ type Options struct {
 
 // Stage is a scene being played.
 type Stage struct {
-	Scene    *scenefile.Scene
-	Options  Options
-	Root     *core.Node
-	Pools    pool.Registry
-	Watch    *measure.Stopwatch
-	Warnings []string
+	Scene   *scenefile.Scene
+	Options Options
+	Root    *core.Node
+	Pools   pool.Registry
+	Watch   *measure.Stopwatch
+	Models  Models
 
 	casts   []cast
 	sources []source
@@ -48,20 +48,20 @@ type source struct {
 }
 
 // New builds a scene's pools. It may run on any goroutine.
-func New(s *scenefile.Scene, opts Options, models *Models) (*Stage, error) {
-	st := &Stage{Scene: s, Options: opts, Root: core.NewNode(), Watch: new(measure.Stopwatch)}
-	if err := st.build(models); err != nil {
+func New(s *scenefile.Scene, opts Options, models Models) (*Stage, error) {
+	st := &Stage{Scene: s, Options: opts, Models: models, Root: core.NewNode(), Watch: new(measure.Stopwatch)}
+	if err := st.build(); err != nil {
 		st.Close()
 		return nil, err
 	}
 	return st, nil
 }
 
-func (st *Stage) build(models *Models) error {
+func (st *Stage) build() error {
 	s := st.Scene
 	shapes := map[scenefile.Model]*rigid.Shape{}
 	for k := range s.Pools {
-		if err := st.addCast(k, models, shapes); err != nil {
+		if err := st.addCast(k, shapes); err != nil {
 			return err
 		}
 	}
@@ -79,17 +79,10 @@ func (st *Stage) build(models *Models) error {
 // seed gives each user of random numbers a stream of its own.
 func (st *Stage) seed(stream int) uint64 { return st.Options.Seed + uint64(stream)*0xd1342543de82ef95 }
 
-func (st *Stage) addCast(k int, models *Models, shapes map[scenefile.Model]*rigid.Shape) error {
+func (st *Stage) addCast(k int, shapes map[scenefile.Model]*rigid.Shape) error {
 	p := st.Scene.Pools[k]
-	model, err := models.load(p.Model)
-	if err != nil {
-		return err
-	}
-	for _, warning := range model.Warnings() {
-		if !slices.Contains(st.Warnings, warning) {
-			st.Warnings = append(st.Warnings, warning)
-		}
-	}
+	model := st.Models[k]
+	var err error
 	driven := slices.Contains(gamePools(st.Scene.Game), p.Name) && p.Name != sparksPool
 	r := role{
 		colors: palette(p.Colors, model), flash: st.Scene.Studio && st.Scene.Game == "",

@@ -12,6 +12,7 @@ import (
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/internal/testgl"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene"
 )
 
 var endure = flag.Bool("endure", false, "run a million steps of each scene")
@@ -25,7 +26,11 @@ func play(t testing.TB, name string, n int, mode stage.Mode) *stage.Stage {
 	if err != nil {
 		t.Fatal(err)
 	}
-	st, err := stage.New(s, stage.Options{Mode: mode, Seed: 1}, stage.NewModels())
+	models, err := stage.NewLoader().Load(t.Context(), s, scene.LoadOptions{NoLevels: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	st, err := stage.New(s, stage.Options{Mode: mode, Seed: 1}, models)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -65,6 +65,7 @@ func (l look) newGround(radius float32) (*scene.EntityPool, error) {
 	if err != nil {
 		return nil, err
 	}
+	ground.SetDetail(0)                             // one object saves nothing, and its tiles would blur
 	_, _, err = ground.Spawn(scene.At(0, -0.01, 0)) // below flat models that lie on it
 	return ground, err
 }

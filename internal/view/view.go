@@ -58,6 +58,9 @@ func (v *View) Show(st *stage.Stage) (err error) {
 	sun.SetPositionVec(&v.look.toSun)
 	v.root.Add(sun).Add(light.NewAmbient(&v.look.ambient, 1)).Add(st.Root)
 	v.SetInstancing(v.instanced)
+	for _, p := range v.pools {
+		p.SetDetail(s.Detail)
+	}
 
 	if s.Studio {
 		v.shadows = scene.NewShadows(sun, max(0.9*distance, 1.45*s.Reach()+8), shadowMapSide)
@@ -165,6 +168,20 @@ func (v *View) DrawCalls() int {
 		return v.renderer.DrawCalls()
 	}
 	return v.renderer.DrawCalls() + v.shadows.DrawCalls()
+}
+
+// Triangles returns how many the last Draw sent to GL, those of the shadows and the ground included.
+func (v *View) Triangles() (n int) {
+	for _, p := range v.pools {
+		n += p.DrawnTriangles()
+	}
+	if v.ground != nil {
+		n += v.ground.DrawnTriangles()
+	}
+	if v.shadows != nil {
+		n += v.shadows.DrawnTriangles()
+	}
+	return n
 }
 
 // Close frees what Show made. The stage is its maker's to close.
