@@ -83,20 +83,25 @@ func BenchmarkLifetimes(b *testing.B) {
 	}
 }
 
-// BenchmarkPrewarmFor builds a million objects in calls of 2 ms, and reports how long those take.
+// BenchmarkPrewarmFor builds a million objects in calls of 2 ms, and reports how long those take. The
+// calls follow at once, or after a rest, as in a game that waits for its next frame.
 func BenchmarkPrewarmFor(b *testing.B) {
-	for name, lifecycle := range map[string]pool.Lifecycle[node]{
-		"objects=rows": {}, "objects=built": {New: func() (*node, error) { return new(node), nil }},
-	} {
-		b.Run(name, func(b *testing.B) {
+	built := pool.Lifecycle[node]{New: func() (*node, error) { return new(node), nil }}
+	for _, c := range []struct {
+		name      string
+		lifecycle pool.Lifecycle[node]
+		rest      time.Duration
+	}{{"rows", pool.Lifecycle[node]{}, 0}, {"built", built, 0}, {"built", built, 5 * time.Millisecond}} {
+		b.Run(fmt.Sprintf("objects=%s/rest=%v", c.name, c.rest), func(b *testing.B) {
 			var calls []time.Duration
 			for b.Loop() {
-				p := must(pool.NewWith(lifecycle, pool.Options{}))
+				p := must(pool.NewWith(c.lifecycle, pool.Options{}))
 				pool.Attach[bullet](p)
 				for done := false; !done; {
 					start := time.Now()
 					done = must(p.PrewarmFor(1e6, 2*time.Millisecond))
 					calls = append(calls, time.Since(start))
+					time.Sleep(c.rest)
 				}
 			}
 			slices.Sort(calls)

@@ -17,7 +17,8 @@ func (p *Pool[T]) Prewarm(total int) error {
 }
 
 // PrewarmFor is like [Pool.Prewarm], but stops when budget has passed on the wall clock. Call it
-// once a frame until it is done. Each call builds at least one object.
+// once a frame until it is done. Each call builds at least one object. A constructor that allocates
+// can start the garbage collector, which may hold up a call for a few milliseconds more.
 func (p *Pool[T]) PrewarmFor(total int, budget time.Duration) (done bool, err error) {
 	if total < 0 || total > p.opts.ceiling() {
 		return false, fmt.Errorf("pool: cannot prewarm %d objects: Max is %d", total, p.opts.ceiling())

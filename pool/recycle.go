@@ -39,8 +39,9 @@ func (u *inUse) used() iter.Seq[life] {
 
 // endRun follows each task, timer and test.
 func (s *slots) endRun() {
-	s.running = 0
-	s.freeUnused()
+	if s.running = 0; len(s.waiting) > 0 {
+		s.freeUnused()
+	}
 }
 
 // freeUnused frees the waiting slots that are no longer in use, or all once the pool has closed.

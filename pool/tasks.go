@@ -7,7 +7,7 @@ type Task[T any] func(h Handle, obj *T, dt float32) (again bool)
 
 const (
 	prefetchGroup = 16 // jobs
-	prefetchLead  = 16 // jobs, to cover the latency of main memory
+	prefetchLead  = 32 // jobs, to cover the latency of main memory
 )
 
 type schedule[T any] struct {
@@ -78,12 +78,10 @@ func (p *Pool[T]) runTasks(dt float32) {
 			if !j.work(Handle{&p.slots, j.life}, p.object(j.life.slot()), dt) {
 				q.jobs[from+k].cancel()
 			}
-			if len(p.waiting) > 0 {
-				p.endRun()
-			}
+			p.endRun()
 		}
 	}
-	p.running, q.passing = 0, false
+	q.passing = false
 	p.counts.Tasks = n - q.dead
 }
 
