@@ -30,7 +30,8 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 type options struct {
 	scene     string
 	overrides scenefile.Overrides
-	stage     stage.Options
+	stage     stage.Options // without its Workers, which a run adds
+	threads   int           // 0 means all cores
 
 	window                        image.Point
 	instancing, overlay, headless bool
@@ -78,7 +79,7 @@ func (o *options) groups() []flagGroup {
 			{"lifetime", "D", "release each object after a duration such as 2.5s", o.setLifetime},
 			{"when-empty", "POLICY", "recycle, grow or refuse", text(&change.WhenEmpty)},
 			{"seed", "S", "of the random forces (default 1)", o.setSeed},
-			{"threads", "T", "for physics and large pools (default: all cores)", whole(&o.stage.Threads, 1, maxThreads)},
+			{"threads", "T", "for physics and large pools (default: all cores)", whole(&o.threads, 1, maxThreads)},
 		}},
 		{"How it is drawn", []flagSpec{
 			{"window", "WxH", "(default 1280x720)", o.setWindow},

@@ -12,6 +12,7 @@ import (
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/internal/view"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/pool/workers"
 	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/spawner"
 )
@@ -134,7 +135,7 @@ func sampleHeap(k kind, n int) (cost, error) {
 		return cost{}, err
 	}
 	before := measure.LiveHeap()
-	st, err := stage.New(s, stage.Options{Mode: k.mode, Threads: 1}, models)
+	st, err := stage.New(s, stage.Options{Mode: k.mode, Workers: workers.Serial{}}, models)
 	if err != nil {
 		return cost{}, err
 	}

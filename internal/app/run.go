@@ -19,6 +19,7 @@ import (
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/internal/view"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/pool/workers"
 	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/spawner"
 )
@@ -38,6 +39,7 @@ const (
 type run struct {
 	*program
 	loader   *stage.Loader
+	workers  *workers.Group // of every stage
 	stage    *stage.Stage
 	screen   *screen // nil if headless
 	recorder *measure.Recorder
@@ -49,7 +51,8 @@ type run struct {
 // newRun reads the models before it opens the window, so that a bad one is reported without a window
 // flashing up. It builds the pools afterwards, when the driver has taken its share of the memory.
 func (p *program) newRun(s *scenefile.Scene) (_ *run, err error) {
-	r := &run{program: p, loader: stage.NewLoader()}
+	r := &run{program: p, loader: stage.NewLoader(), workers: workers.New(p.threads)}
+	p.stage.Workers = r.workers
 	models, err := p.readInputs(p.stop.ctx, s, r.loader, scene.LoadOptions{NoLevels: p.headless})
 	if err != nil {
 		return nil, err
@@ -152,6 +155,7 @@ func (r *run) close() {
 	if r.screen != nil {
 		r.screen.close()
 	}
+	r.workers.Close()
 }
 
 // startTiming may be called again, for a new stage: a summary is of one mode and one scene.

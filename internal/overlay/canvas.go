@@ -9,6 +9,8 @@ import (
 
 	"github.com/g3n/engine/gls"
 	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"github.com/respawn/respawn/internal/glstate"
 )
 
 const vertexShader = `#version 330 core
@@ -45,7 +47,7 @@ type canvas struct {
 	vao, buffer uint32
 	font        atlas
 	quads       []quad
-	previous    int32 // the program that g3n takes to be bound
+	previous    glstate.Program
 }
 
 func (c *canvas) init(gs *gls.GLS) error {
@@ -103,7 +105,7 @@ func (c *canvas) flush(screen image.Point) {
 	gs.Enable(gls.BLEND)
 	gs.BlendEquation(gls.FUNC_ADD)
 	gs.BlendFunc(gls.SRC_ALPHA, gls.ONE_MINUS_SRC_ALPHA)
-	gl.GetIntegerv(gl.CURRENT_PROGRAM, &c.previous)
+	c.previous.Save()
 	gl.UseProgram(c.program.Handle())
 	gl.Uniform2f(c.program.GetUniformLocation("Screen"), float32(screen.X), float32(screen.Y))
 	c.font.bind()
@@ -111,6 +113,6 @@ func (c *canvas) flush(screen image.Point) {
 	gl.BindBuffer(gl.ARRAY_BUFFER, c.buffer)
 	gl.BufferData(gl.ARRAY_BUFFER, len(c.quads)*int(unsafe.Sizeof(quad{})), unsafe.Pointer(&c.quads[0]), gl.STREAM_DRAW)
 	gl.DrawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, int32(len(c.quads)))
-	gl.UseProgram(uint32(c.previous))
+	c.previous.Restore()
 	c.quads = c.quads[:0]
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/pool"
-	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/spawner"
 )
 
@@ -16,23 +15,23 @@ const (
 	bulletSpeed  = 11   // m/s
 	sweep        = 0.02 // of the turret, in radians a step
 	hitRadius    = 0.9
-	swarm        = 7  // drones
+	maxDrones    = 7
 	droneSteps   = 24 // between arrivals
 	stepSeconds  = 1.0 / spawner.StepsPerSecond
 )
 
 type bullets struct {
-	bullets, drones, flashes, turret, sparks cast
-	fly, circle, fade, reclaim               func(pool.Handle) // start the tasks
-	debris, arrivals                         *spawner.Emitter
+	bullets, drones, flashes, turret, sparks             *objectPool
+	startFlight, startOrbit, startFade, releaseWhenFaded func(pool.Handle)
+	debris, arrivals                                     *spawner.Emitter
 
-	gun     pool.Handle
-	heading float32
-	turn    float32
-	targets []target // the drones of this step
-	note    func(pool.Handle, scene.Entity)
-	steps   int64
-	hits    int
+	gun       pool.Handle
+	heading   float32
+	turn      float32
+	targets   []target          // the drones of this step
+	addTarget func(pool.Handle) // made once, since a new closure is allocated
+	steps     int64
+	hits      int
 }
 
 type target struct {
@@ -42,55 +41,61 @@ type target struct {
 
 func newBullets(st *Stage) *bullets {
 	g := &bullets{
-		bullets: st.cast("bullets"), drones: st.cast("drones"), flashes: st.cast("flashes"), turret: st.cast("turret"), sparks: st.cast(sparksPool),
+		bullets: st.pool("bullets"), drones: st.pool("drones"), flashes: st.pool("flashes"), turret: st.pool("turret"), sparks: st.pool(sparksPool),
 		debris: st.newBurst(-2, 0.4, 4.5, 8), arrivals: st.newBurst(-3, 0, 1, 0), turn: sweep, targets: make([]target, 0, 64),
 	}
-	g.note = func(h pool.Handle, e scene.Entity) { g.targets = append(g.targets, target{h, e.Position}) }
-	g.fly = g.bullets.script(g.flyBullet)
-	g.circle = g.drones.script(func(h pool.Handle, e scene.Entity) (scene.Entity, bool) {
-		orbit := turnedAbout(math32.Vector3{Y: 1}, g.drones.motion(h).Spin.Y*stepSeconds)
-		e.Position.ApplyQuaternion(&orbit)
-		e.Position.Y += (muzzleHeight - e.Position.Y) * 0.05
-		e.Rotation.Multiply(&orbit).Normalize()
-		return e, true
-	})
-	g.fade = g.flashes.script(func(_ pool.Handle, e scene.Entity) (scene.Entity, bool) {
-		e.Scale.SubScalar(0.14)
-		e.Color = e.Color.Glowing(uint8(int(e.Color.Glow()) * 15 / 16))
-		return e, true
-	})
-	g.reclaim = g.flashes.releaseWhen(func(e scene.Entity) bool { return e.Scale.X < 0.2 })
-	for k := range st.sources {
-		if st.sources[k].cast == g.bullets {
-			st.sources[k].aim = g.fire
+	g.addTarget = func(h pool.Handle) { g.targets = append(g.targets, target{h, g.drones.transform(h).Position}) }
+	g.startFlight, g.startOrbit, g.startFade = g.bullets.newTask(g.fly), g.drones.newTask(g.orbit), g.flashes.newTask(g.fade)
+	g.releaseWhenFaded = g.flashes.newReleaseTest(func(h pool.Handle) bool { return g.flashes.transform(h).Scale.X < 0.2 })
+	for k := range st.emitters {
+		if st.emitters[k].pool == g.bullets {
+			st.emitters[k].spawn = g.fire
 		}
 	}
 	return g
 }
 
-func (g *bullets) flyBullet(h pool.Handle, e scene.Entity) (scene.Entity, bool) {
-	v := g.bullets.motion(h).Velocity
-	e.Position.Add(v.MultiplyScalar(stepSeconds))
-	for _, t := range g.targets {
-		if t.at.DistanceToSquared(&e.Position) < hitRadius*hitRadius && g.drones.Release(t.drone) == nil {
-			g.explode(t.at)
-			_ = g.bullets.Release(h)
+func (g *bullets) fly(bullet pool.Handle) bool {
+	t, velocity := g.bullets.transform(bullet), g.bullets.motion(bullet).Velocity
+	t.Position.Add(velocity.MultiplyScalar(stepSeconds))
+	_ = g.bullets.SetTransform(bullet, t)
+	for _, target := range g.targets {
+		if target.at.DistanceToSquared(&t.Position) < hitRadius*hitRadius && g.drones.Release(target.drone) == nil {
+			g.explode(target.at)
+			_ = g.bullets.Release(bullet)
 			break
 		}
 	}
-	return e, true
+	return true
+}
+
+func (g *bullets) orbit(drone pool.Handle) bool {
+	t, turn := g.drones.transform(drone), turnedAbout(math32.Vector3{Y: 1}, g.drones.motion(drone).Spin.Y*stepSeconds)
+	t.Position.ApplyQuaternion(&turn)
+	t.Position.Y += (muzzleHeight - t.Position.Y) * 0.05
+	t.Rotation.Multiply(&turn).Normalize()
+	_ = g.drones.SetTransform(drone, t)
+	return true
+}
+
+func (g *bullets) fade(flash pool.Handle) bool {
+	t := g.flashes.transform(flash)
+	t.Scale.SubScalar(0.14)
+	_ = g.flashes.SetTransform(flash, t)
+	g.flashes.dimGlow(flash, 16)
+	return true
 }
 
 func (g *bullets) explode(at math32.Vector3) {
 	g.hits++
 	burst(g.sparks, g.debris, at, 60)
-	if h := g.flashes.spawn(at, spawner.Motion{}); h.Alive() {
-		flash := g.flashes.get(h)
-		flash.Scale.MultiplyScalar(2.8)
-		flash.Color = flash.Color.Glowing(255)
-		g.flashes.set(h, flash)
-		g.fade(h)
-		g.reclaim(h)
+	if flash := g.flashes.spawn(at, spawner.Motion{}); flash.Alive() {
+		t := g.flashes.transform(flash)
+		t.Scale.MultiplyScalar(2.8)
+		_ = g.flashes.SetTransform(flash, t)
+		g.flashes.setGlow(flash, 255)
+		g.startFade(flash)
+		g.releaseWhenFaded(flash)
 	}
 }
 
@@ -99,11 +104,13 @@ func bearing(angle, length float32) math32.Vector3 {
 }
 
 // fire takes the spawner's velocity as the scatter round the aim.
-func (g *bullets) fire(_ math32.Vector3, m spawner.Motion) {
+func (g *bullets) fire(_ math32.Vector3, m spawner.Motion) pool.Handle {
 	aim, muzzle := bearing(g.heading, bulletSpeed), bearing(g.heading, muzzleReach)
 	m.Velocity.Add(&aim)
 	muzzle.Y = muzzleHeight
-	g.fly(g.bullets.spawn(muzzle, m))
+	h := g.bullets.spawn(muzzle, m)
+	g.startFlight(h)
+	return h
 }
 
 func (g *bullets) step() {
@@ -111,19 +118,19 @@ func (g *bullets) step() {
 		g.gun = g.turret.spawn(math32.Vector3{Y: halfHeight(g.turret)}, spawner.Motion{})
 	}
 	if g.heading = math32.Mod(g.heading+g.turn, 2*math32.Pi); g.gun.Alive() {
-		gun := g.turret.get(g.gun)
+		gun := g.turret.transform(g.gun)
 		gun.Rotation = turnedAbout(math32.Vector3{Y: 1}, g.heading)
-		g.turret.set(g.gun, gun)
+		_ = g.turret.SetTransform(g.gun, gun)
 	}
-	if g.steps++; g.steps <= swarm || g.steps%droneSteps == 0 && g.drones.Len() < swarm {
-		_, thrown := g.arrivals.Next()
-		luck := thrown.Velocity // from -1 to 1 in x and z
-		at := bearing(luck.X*math32.Pi, 9.5+2.5*luck.Z)
+	if g.steps++; g.steps <= maxDrones || g.steps%droneSteps == 0 && g.drones.Len() < maxDrones {
+		_, motion := g.arrivals.Next()
+		random := motion.Velocity // from -1 to 1 in x and z
+		at := bearing(random.X*math32.Pi, 9.5+2.5*random.Z)
 		at.Y = min(float32(g.steps), 14) // the first are there at once, the others drop in
-		g.circle(g.drones.spawn(at, spawner.Motion{Spin: math32.Vector3{Y: 0.15*luck.Z - 0.35}}))
+		g.startOrbit(g.drones.spawn(at, spawner.Motion{Spin: math32.Vector3{Y: 0.15*random.Z - 0.35}}))
 	}
 	g.targets = g.targets[:0]
-	g.drones.each(g.note)
+	g.drones.each(g.addTarget)
 }
 
 func (g *bullets) steer(by int) { g.turn = -sweep * float32(by) }

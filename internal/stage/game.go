@@ -29,10 +29,10 @@ func gamePools(game string) []string {
 	return nil
 }
 
-// cast returns nil if the scene has no pool of that name.
-func (st *Stage) cast(name string) cast {
+// pool returns nil if the scene has no pool of that name.
+func (st *Stage) pool(name string) *objectPool {
 	if k := slices.IndexFunc(st.Scene.Pools, func(p scenefile.Pool) bool { return p.Name == name }); k >= 0 {
-		return st.casts[k]
+		return st.pools[k]
 	}
 	return nil
 }
@@ -40,7 +40,7 @@ func (st *Stage) cast(name string) cast {
 func (st *Stage) startGame() error {
 	s := st.Scene
 	for _, name := range gamePools(s.Game) {
-		if st.cast(name) == nil {
+		if st.pool(name) == nil {
 			return fmt.Errorf("%s: the game needs a pool named %q; see -print-scene %s", s.Name, name, s.Game)
 		}
 	}
@@ -68,8 +68,8 @@ func (st *Stage) AppendScore(text []byte) []byte {
 	return st.game.appendScore(text)
 }
 
-// halfHeight returns how high the centre of a cast's model is when it stands on the ground.
-func halfHeight(c cast) float32 { return c.drawable().Model().Extent().Y / 2 }
+// halfHeight returns how high the centre of a pool's model is when it stands on the ground.
+func halfHeight(p *objectPool) float32 { return p.Model().Extent().Y / 2 }
 
 func turnedAbout(axis math32.Vector3, angle float32) (q math32.Quaternion) {
 	q.SetFromAxisAngle(&axis, angle)

@@ -1,6 +1,8 @@
 package stage
 
 import (
+	"github.com/g3n/engine/math32"
+
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
 )
@@ -20,85 +22,89 @@ func Modes() []string { return []string{Pooled.String(), Unpooled.String(), ECS.
 
 func (m Mode) String() string { return [...]string{"pooled", "unpooled", "ecs"}[m] }
 
-// newCast is the one place where the mode is chosen.
-func newCast(mode Mode, r role, model *scene.Model, opts pool.Options) (cast, error) {
+// newPool is the one place where the mode is chosen.
+func newPool(mode Mode, model *scene.Model, opts pool.Options, b behavior) (*objectPool, error) {
 	if mode == ECS {
-		return newEntityCast(r, model, opts)
+		return newEntityPool(model, opts, b)
 	}
 	opts.Unpooled = mode == Unpooled
-	return newNodeCast(r, model, opts)
+	return newNodePool(model, opts, b)
 }
 
-// newNodeCast gives each object a task of its own.
-func newNodeCast(r role, model *scene.Model, opts pool.Options) (cast, error) {
+// newNodePool gives each object a task of its own that moves it.
+func newNodePool(model *scene.Model, opts pool.Options, b behavior) (*objectPool, error) {
 	nodes, err := scene.NewNodePool(model, opts)
 	if err != nil {
 		return nil, err
 	}
-	c := newObjects(r, nodes, nodes.Pool)
-	c.spawnWith = nodes.SpawnWith
-	c.read = func(h pool.Handle, n *scene.Node) scene.Entity {
-		return scene.Entity{Pose: scene.Pose{Position: n.Position(), Rotation: n.Quaternion()}, Scale: n.Scale(), Color: nodes.Color(h)}
-	}
-	c.write = func(h pool.Handle, n *scene.Node, e scene.Entity) {
-		n.Place(e.Position, e.Rotation)
-		n.SetScaleVec(&e.Scale)
-		_ = nodes.SetColor(h, e.Color)
-	}
-	c.place = func(h pool.Handle, n *scene.Node) {
-		n.SetPosition(c.at.X, c.at.Y, c.at.Z)
-		_ = nodes.SetColor(h, c.colors[c.color])
-	}
-	switch {
-	case r.body.Shape != nil:
-		c.task = func(h pool.Handle, n *scene.Node, _ float32) bool {
-			body, _ := r.world.State(*c.bodies.Of(h))
+	p := newObjectPool(nodes, nodes.Pool, b, opts)
+
+	var move pool.Task[scene.Node]
+	world, bodies, ground, motions := b.world, p.bodies, b.ground, p.motions
+	switch b.movement {
+	case dynamic:
+		move = func(h pool.Handle, n *scene.Node, _ float32) bool {
+			body, _ := world.State(*bodies.Of(h))
 			n.Place(body.Position, body.Rotation)
 			return true
 		}
-	case r.thrown:
-		ground, motions := r.ground, c.motions
-		c.task = func(h pool.Handle, n *scene.Node, _ float32) bool {
+	case ballistic:
+		move = func(h pool.Handle, n *scene.Node, _ float32) bool {
 			n.Place(motions.Of(h).Fly(n.Position(), n.Quaternion(), ground))
 			return true
 		}
+	case kinematic:
 	}
-	return c, nil
+	p.create = func(at math32.Vector3, c scene.Color) (pool.Handle, error) {
+		h, _, err := nodes.Spawn(scene.Pose{Position: at})
+		if err == nil {
+			err = nodes.SetColor(h, c)
+		}
+		if err == nil && move != nil {
+			err = nodes.Every(h, move)
+		}
+		return h, err
+	}
+	return p, nil
 }
 
-// newEntityCast moves all objects in one loop over their rows.
-func newEntityCast(r role, model *scene.Model, opts pool.Options) (cast, error) {
+// newEntityPool moves all objects in one loop over their rows.
+func newEntityPool(model *scene.Model, opts pool.Options, b behavior) (*objectPool, error) {
 	entities, err := scene.NewEntityPool(model, opts)
 	if err != nil {
 		return nil, err
 	}
-	c := newObjects(r, entities, entities.Pool)
-	c.spawnWith = entities.SpawnWith
-	c.read = func(_ pool.Handle, e *scene.Entity) scene.Entity { return *e }
-	c.write = func(_ pool.Handle, row *scene.Entity, e scene.Entity) { *row = e }
-	c.place = func(_ pool.Handle, e *scene.Entity) { e.Position, e.Color = c.at, c.colors[c.color] }
+	p := newObjectPool(entities, entities.Pool, b, opts)
 
 	var move func(pool.Span)
-	switch {
-	case r.body.Shape != nil:
+	switch b.movement {
+	case dynamic:
 		move = func(span pool.Span) {
 			rows := entities.Rows(span)
-			for i, h := range c.bodies.Rows(span) {
-				body, _ := r.world.State(h)
+			for i, h := range p.bodies.Rows(span) {
+				body, _ := p.world.State(h)
 				rows[i].Position, rows[i].Rotation = body.Position, body.Rotation
 			}
 		}
-	case r.thrown:
+	case ballistic:
 		move = func(span pool.Span) {
-			rows, motions, ground := entities.Rows(span), c.motions.Rows(span), r.ground
+			rows, motions, ground := entities.Rows(span), p.motions.Rows(span), p.ground
 			for i := range rows {
 				e := &rows[i]
 				e.Position, e.Rotation = motions[i].Fly(e.Position, e.Rotation, ground)
 			}
 		}
-	default:
-		return c, nil
+	case kinematic:
 	}
-	c.loop = func() { entities.Parallel(move) }
-	return c, nil
+	if move != nil {
+		p.moveAll = func() { entities.Parallel(move) }
+	}
+	p.create = func(at math32.Vector3, c scene.Color) (pool.Handle, error) {
+		h, e, err := entities.Pool.Spawn()
+		if err == nil {
+			e.Position, e.Color = at, c
+		}
+		return h, err
+	}
+	return p, nil
 }

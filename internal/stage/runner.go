@@ -26,8 +26,8 @@ const (
 )
 
 type runner struct {
-	coins, barriers, chunks, player, sparks cast
-	roll, spin, block                       func(pool.Handle) // start the tasks
+	coins, barriers, chunks, player, sparks *objectPool
+	startChunk, startCoin, startBarrier     func(pool.Handle) // their tasks
 	glitter, wreck                          *spawner.Emitter
 	seed                                    uint64
 
@@ -44,41 +44,52 @@ type runner struct {
 
 func newRunner(st *Stage) *runner {
 	r := &runner{
-		coins: st.cast("coins"), barriers: st.cast("barriers"), chunks: st.cast("chunks"), player: st.cast("player"), sparks: st.cast(sparksPool),
+		coins: st.pool("coins"), barriers: st.pool("barriers"), chunks: st.pool("chunks"), player: st.pool("player"), sparks: st.pool(sparksPool),
 		glitter: st.newBurst(-2, 0.2, 2.5, 6), wreck: st.newBurst(-3, 0.6, 7, 10), seed: st.seed(-4),
 	}
-	r.roll = r.chunks.script(func(h pool.Handle, e scene.Entity) (scene.Entity, bool) {
-		if e.Position.Z >= chunkLength {
-			_ = r.chunks.Release(h) // and with it the barriers and coins that it still owns
-		}
-		return approach(e), true
-	})
-	r.spin = r.coins.script(func(h pool.Handle, e scene.Entity) (scene.Entity, bool) {
-		e.Rotation = turnedAbout(math32.Vector3{Y: 1}, e.Position.Z*0.3+float32(r.steps%628)*0.02)
-		if r.touches(e) {
-			r.collected++
-			burst(r.sparks, r.glitter, e.Position, 12)
-			_ = r.coins.Release(h)
-		}
-		return approach(e), true
-	})
-	r.block = r.barriers.script(func(_ pool.Handle, e scene.Entity) (scene.Entity, bool) {
-		r.crashed = r.crashed || r.touches(e)
-		return approach(e), true
-	})
+	r.startChunk, r.startCoin, r.startBarrier = r.chunks.newTask(r.moveChunk), r.coins.newTask(r.moveCoin), r.barriers.newTask(r.moveBarrier)
 	return r
 }
 
-// approach also darkens what is far, so that new chunks come out of the night and do not pop up.
-func approach(e scene.Entity) scene.Entity {
-	e.Position.Z += stride
-	light := uint8(255 * min(max(1.5*(1+e.Position.Z/(chunksAhead*chunkLength)), 0.15), 1))
-	e.Color = 0x010101 * scene.Color(light)
-	return e
+func (r *runner) moveChunk(h pool.Handle) bool {
+	if t := r.chunks.transform(h); t.Position.Z >= chunkLength {
+		_ = r.chunks.Release(h) // and with it the barriers and coins that it still owns
+	} else {
+		approach(r.chunks, h, t)
+	}
+	return true
 }
 
-func (r *runner) touches(e scene.Entity) bool {
-	return math32.Abs(e.Position.Z) < reach && math32.Abs(e.Position.X-r.x) < 1.4*reach
+func (r *runner) moveCoin(h pool.Handle) bool {
+	if t := r.coins.transform(h); r.touches(t.Position) {
+		r.collected++
+		burst(r.sparks, r.glitter, t.Position, 12)
+		_ = r.coins.Release(h)
+	} else {
+		t.Rotation = turnedAbout(math32.Vector3{Y: 1}, t.Position.Z*0.3+float32(r.steps%628)*0.02)
+		approach(r.coins, h, t)
+	}
+	return true
+}
+
+func (r *runner) moveBarrier(h pool.Handle) bool {
+	t := r.barriers.transform(h)
+	r.crashed = r.crashed || r.touches(t.Position)
+	approach(r.barriers, h, t)
+	return true
+}
+
+// approach puts an object a stride nearer than t. It also darkens what is far, so that new chunks
+// come out of the night and do not pop up.
+func approach(p *objectPool, h pool.Handle, t scene.Transform) {
+	t.Position.Z += stride
+	light := uint8(255 * min(max(1.5*(1+t.Position.Z/(chunksAhead*chunkLength)), 0.15), 1))
+	_ = p.SetTransform(h, t)
+	_ = p.SetColor(h, 0x010101*scene.Color(light))
+}
+
+func (r *runner) touches(at math32.Vector3) bool {
+	return math32.Abs(at.Z) < reach && math32.Abs(at.X-r.x) < 1.4*reach
 }
 
 // layout returns a chunk's lane with coins and no barrier, and random bits for the rest of it.
@@ -88,28 +99,28 @@ func (r *runner) layout(chunk int64) (safe int, bits uint64) {
 	return int(random.Uint64()%3) - 1, random.Uint64()
 }
 
-func (r *runner) lay(chunk int64, z float32) {
-	place := func(c cast, start func(pool.Handle), x, y, z float32) pool.Handle {
-		h := c.spawn(math32.Vector3{X: x, Y: y, Z: z - stride}, spawner.Motion{})
+func (r *runner) spawnChunk(chunk int64, z float32) {
+	place := func(p *objectPool, start func(pool.Handle), x, y, z float32) pool.Handle {
+		h := p.spawn(math32.Vector3{X: x, Y: y, Z: z - stride}, spawner.Motion{})
 		if h.Alive() {
-			c.set(h, approach(c.get(h)))
+			approach(p, h, p.transform(h))
 			start(h)
 		}
 		return h
 	}
-	owner := place(r.chunks, r.roll, 0, halfHeight(r.chunks)-roadHeight, z)
+	owner := place(r.chunks, r.startChunk, 0, halfHeight(r.chunks)-roadHeight, z)
 	if !owner.Alive() || chunk < 2 { // a clear start
 		return
 	}
 	safe, bits := r.layout(chunk)
 	for lane := -1; lane <= 1; lane++ {
-		x, luck := float32(lane)*laneWidth, bits>>(8*(lane+1))%8
-		if lane != safe && luck < 5 {
-			_ = pool.Own(owner, place(r.barriers, r.block, x, halfHeight(r.barriers), z+barrierZ))
+		x, random := float32(lane)*laneWidth, bits>>(8*(lane+1))%8
+		if lane != safe && random < 5 {
+			_ = pool.Own(owner, place(r.barriers, r.startBarrier, x, halfHeight(r.barriers), z+barrierZ))
 		}
-		if lane == safe || luck == 0 || luck == 7 {
+		if lane == safe || random == 0 || random == 7 {
 			for k := range 4 {
-				_ = pool.Own(owner, place(r.coins, r.spin, x, 0.8, z+2-2*float32(k)))
+				_ = pool.Own(owner, place(r.coins, r.startCoin, x, 0.8, z+2-2*float32(k)))
 			}
 		}
 	}
@@ -141,23 +152,23 @@ func (r *runner) restart() {
 	r.runs++
 	r.steps, r.x, r.lane, r.collected = 0, 0, 0, 0
 	for chunk := range int64(chunksAhead + 1) {
-		r.lay(chunk, float32(-chunk*chunkLength))
+		r.spawnChunk(chunk, float32(-chunk*chunkLength))
 	}
 	r.ship = r.player.spawn(math32.Vector3{Y: 0.7}, spawner.Motion{})
 }
 
 func (r *runner) run() {
 	if r.steps++; r.steps%chunkSteps == 0 {
-		r.lay(r.steps/chunkSteps+chunksAhead, -chunksAhead*chunkLength)
+		r.spawnChunk(r.steps/chunkSteps+chunksAhead, -chunksAhead*chunkLength)
 	}
 	if !r.manual { // head for the next chunk's free lane once the barriers of this one are behind
 		r.lane, _ = r.layout((r.steps + chunkSteps/2) / chunkSteps)
 	}
 	shift := (float32(r.lane)*laneWidth - r.x) * 0.16
 	r.x += shift
-	ship := r.player.get(r.ship)
+	ship := r.player.transform(r.ship)
 	ship.Position.X, ship.Rotation = r.x, turnedAbout(math32.Vector3{Z: 1}, -1.6*shift)
-	r.player.set(r.ship, ship)
+	_ = r.player.SetTransform(r.ship, ship)
 }
 
 func (r *runner) steer(by int) { r.manual, r.lane = true, min(max(r.lane+by, -1), 1) }

@@ -11,6 +11,7 @@ import (
 	"github.com/respawn/respawn/internal/measure"
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/pool/workers"
 	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/spawner"
 	"github.com/respawn/respawn/spawner/rigid"
@@ -20,7 +21,7 @@ import (
 type Options struct {
 	Mode    Mode
 	Seed    uint64
-	Threads int // 0 means all cores
+	Workers workers.Runner // shared by the pools and the world, and with other stages
 }
 
 // Stage is a scene being played.
@@ -32,19 +33,19 @@ type Stage struct {
 	Watch   *measure.Stopwatch
 	Models  Models
 
-	casts   []cast
-	sources []source
-	click   *spawner.Emitter
-	world   *rigid.World // nil if nothing collides
-	game    game         // nil if there is none
-	err     error
+	pools    []*objectPool // in the order of the scene file
+	emitters []emitter
+	click    *spawner.Emitter
+	world    *rigid.World // nil if nothing collides
+	game     game         // nil if there is none
+	err      error
 }
 
-// A source throws the objects of a cast.
-type source struct {
+// An emitter is one of the scene's spawners.
+type emitter struct {
 	*spawner.Emitter
-	cast cast
-	aim  func(math32.Vector3, spawner.Motion) // a game's way to spawn, in place of a plain throw
+	pool  *objectPool
+	spawn func(math32.Vector3, spawner.Motion) pool.Handle // the pool's, unless a game has its own
 }
 
 // New builds a scene's pools. It may run on any goroutine.
@@ -61,16 +62,16 @@ func (st *Stage) build() error {
 	s := st.Scene
 	shapes := map[scenefile.Model]*rigid.Shape{}
 	for k := range s.Pools {
-		if err := st.addCast(k, shapes); err != nil {
+		if err := st.addPool(k, shapes); err != nil {
 			return err
 		}
 	}
 	for k, sp := range s.Spawners {
-		emitter, err := spawner.NewEmitter(sp.Emitter(st.seed(k)))
+		e, err := spawner.NewEmitter(sp.Emitter(st.seed(k)))
 		if err != nil {
 			return err
 		}
-		st.sources = append(st.sources, source{Emitter: emitter, cast: st.casts[sp.Pool]})
+		st.emitters = append(st.emitters, emitter{e, st.pools[sp.Pool], st.pools[sp.Pool].spawn})
 	}
 	st.click = st.newBurst(-1, 1, 4, 9)
 	return st.startGame()
@@ -79,45 +80,48 @@ func (st *Stage) build() error {
 // seed gives each user of random numbers a stream of its own.
 func (st *Stage) seed(stream int) uint64 { return st.Options.Seed + uint64(stream)*0xd1342543de82ef95 }
 
-func (st *Stage) addCast(k int, shapes map[scenefile.Model]*rigid.Shape) error {
-	p := st.Scene.Pools[k]
-	model := st.Models[k]
-	var err error
-	driven := slices.Contains(gamePools(st.Scene.Game), p.Name) && p.Name != sparksPool
-	r := role{
-		colors: palette(p.Colors, model), flash: st.Scene.Studio && st.Scene.Game == "",
-		thrown: !driven, timed: p.Options.Lifetime > 0, watch: st.Watch,
-		ground: spawner.Ground{Height: model.Extent().Y / 2, Restitution: p.Restitution},
+// addPool takes the collision shapes of the pools before it, and adds its own.
+func (st *Stage) addPool(k int, shapes map[scenefile.Model]*rigid.Shape) (err error) {
+	spec, model := st.Scene.Pools[k], st.Models[k]
+	b := behavior{
+		colors: palette(spec.Colors, model), flash: st.Scene.Studio && st.Scene.Game == "", watch: st.Watch,
 		failed: func(err error) {
 			if st.err == nil {
-				st.err = fmt.Errorf("%s: pool %q cannot spawn: %w", st.Scene.Name, p.Name, err)
+				st.err = fmt.Errorf("%s: pool %q cannot spawn: %w", st.Scene.Name, spec.Name, err)
 			}
 		},
 	}
-	if p.Collide && !driven {
-		if shapes[p.Model] == nil {
-			if shapes[p.Model], err = rigid.Fit(model.Vertices()); err != nil {
-				return fmt.Errorf("%s: %w", p.Model.Name, err)
+	switch {
+	case slices.Contains(gamePools(st.Scene.Game), spec.Name) && spec.Name != sparksPool:
+		b.movement = kinematic
+	case spec.Collide:
+		if shapes[spec.Model] == nil {
+			if shapes[spec.Model], err = rigid.Fit(model.Vertices()); err != nil {
+				return fmt.Errorf("%s: %w", spec.Model.Name, err)
 			}
 		}
 		if err := st.needWorld(); err != nil {
 			return err
 		}
-		mass := min(max(p.Model.Size*p.Model.Size*p.Model.Size, 1e-6), 1e9) // the range that a world takes
-		r.world, r.body = st.world, rigid.Body{Shape: shapes[p.Model], Mass: mass, Friction: p.Friction, Restitution: p.Restitution}
+		size := spec.Model.Size
+		mass := min(max(size*size*size, 1e-6), 1e9) // the range that a world takes
+		b.movement, b.world = dynamic, st.world
+		b.body = rigid.Body{Shape: shapes[spec.Model], Mass: mass, Friction: spec.Friction, Restitution: spec.Restitution}
+	default:
+		b.movement, b.ground = ballistic, spawner.Ground{Height: model.Extent().Y / 2, Restitution: spec.Restitution}
 	}
 	mode := st.Options.Mode
-	if p.Entities {
+	if spec.Entities {
 		mode = ECS
 	}
-	c, err := newCast(mode, r, model, st.Scene.PoolOptions(k))
+	p, err := newPool(mode, model, st.Scene.PoolOptions(k), b)
 	if err != nil {
 		return err
 	}
-	c.drawable().SetThreads(st.Options.Threads)
-	st.casts = append(st.casts, c)
-	st.Root.Add(c.drawable())
-	return st.Pools.Add(p.Name, c)
+	p.SetWorkers(st.Options.Workers)
+	st.pools = append(st.pools, p)
+	st.Root.Add(p.Drawable)
+	return st.Pools.Add(spec.Name, p)
 }
 
 // palette leaves a model that has colours of its own as it is.
@@ -143,7 +147,7 @@ func (st *Stage) needWorld() (err error) {
 			bodies += p.Options.Size
 		}
 	}
-	st.world, err = rigid.NewWorld(rigid.Options{Threads: st.Options.Threads, Size: bodies})
+	st.world, err = rigid.NewWorld(rigid.Options{Workers: st.Options.Workers, Size: bodies})
 	return err
 }
 
@@ -159,20 +163,16 @@ func (st *Stage) Step() {
 		st.Watch.Enter(measure.Tasks)
 		st.game.step()
 	}
-	for _, src := range st.sources {
-		due := src.Step()
+	for _, e := range st.emitters {
+		due := e.Step()
 		if due == 0 {
 			continue
 		}
 		st.Watch.Enter(measure.Releasing)
-		src.cast.Recycle(due)
+		e.pool.Recycle(due)
 		st.Watch.Enter(measure.Spawning)
 		for range due {
-			if src.aim != nil {
-				src.aim(src.Next())
-			} else {
-				src.cast.spawn(src.Next())
-			}
+			e.spawn(e.Next())
 		}
 	}
 	st.Watch.Enter(measure.Drawing)
@@ -186,45 +186,45 @@ func (st *Stage) Err() (err error) {
 
 // Drawables returns the pools as nodes, in the order of the scene file.
 func (st *Stage) Drawables() (all []scene.Drawable) {
-	for _, c := range st.casts {
-		all = append(all, c.drawable())
+	for _, p := range st.pools {
+		all = append(all, p.Drawable)
 	}
 	return all
 }
 
 // SetRates takes the spawners' rates from a changed copy of the stage's scene.
 func (st *Stage) SetRates(s *scenefile.Scene) {
-	for k, src := range st.sources {
-		_ = src.SetRate(s.Spawners[k].Options.Rate) // a scene's limit is the lower one
+	for k, e := range st.emitters {
+		_ = e.SetRate(s.Spawners[k].Options.Rate) // a scene's limit is the lower one
 	}
 	st.Scene = s
 }
 
 // Throw throws a burst of objects from a point of the ground.
 func (st *Stage) Throw(x, z float32) {
-	c := st.casts[0]
+	p := st.pools[0]
 	if st.game != nil {
-		c = st.cast(sparksPool)
+		p = st.pool(sparksPool)
 	}
-	burst(c, st.click, math32.Vector3{X: x, Y: 2, Z: z}, 20)
+	burst(p, st.click, math32.Vector3{X: x, Y: 2, Z: z}, 20)
 }
 
 func (st *Stage) newBurst(stream int, extent, sideways, up float32) *spawner.Emitter {
-	emitter, _ := spawner.NewEmitter(spawner.Options{ // the options are constants, and valid
+	e, _ := spawner.NewEmitter(spawner.Options{ // the options are constants, and valid
 		Shape: spawner.Sphere, Extent: math32.Vector3{X: extent, Y: extent, Z: extent}, Spin: spawner.Spread(6), Seed: st.seed(stream),
 		Velocity: spawner.Range{Min: math32.Vector3{X: -sideways, Y: up / 3, Z: -sideways}, Max: math32.Vector3{X: sideways, Y: up, Z: sideways}},
 	})
-	return emitter
+	return e
 }
 
-func burst(c cast, from *spawner.Emitter, at math32.Vector3, n int) {
+func burst(p *objectPool, from *spawner.Emitter, at math32.Vector3, n int) {
 	for range n {
 		offset, motion := from.Next()
-		c.spawn(*offset.Add(&at), motion)
+		p.spawn(*offset.Add(&at), motion)
 	}
 }
 
-// Close destroys the pools and stops the threads. If the stage has been drawn, it calls GL.
+// Close destroys the pools and the world. If the stage has been drawn, it calls GL.
 func (st *Stage) Close() {
 	st.Pools.Close()
 	if st.world != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/internal/testgl"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/pool/workers"
 	"github.com/respawn/respawn/scene"
 )
 
@@ -30,7 +31,9 @@ func play(t testing.TB, name string, n int, mode stage.Mode) *stage.Stage {
 	if err != nil {
 		t.Fatal(err)
 	}
-	st, err := stage.New(s, stage.Options{Mode: mode, Seed: 1}, models)
+	threads := workers.New(0)
+	t.Cleanup(threads.Close)
+	st, err := stage.New(s, stage.Options{Mode: mode, Seed: 1, Workers: threads}, models)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,10 +20,10 @@ func numbers(p scene.Pose) [7]float32 {
 func (st *Stage) Hash() string {
 	digest := fnv.New64a()
 	var bytes []byte
-	for _, c := range st.casts {
-		c.each(func(_ pool.Handle, e scene.Entity) {
+	for _, p := range st.pools {
+		p.each(func(h pool.Handle) {
 			bytes = bytes[:0]
-			for _, v := range numbers(e.Pose) {
+			for _, v := range numbers(p.transform(h).Pose) {
 				bytes = binary.LittleEndian.AppendUint32(bytes, math.Float32bits(v))
 			}
 			digest.Write(bytes)
@@ -35,12 +35,13 @@ func (st *Stage) Hash() string {
 // Dump writes a line for each live object, in the order of Hash: x y z qx qy qz qw speed.
 func (st *Stage) Dump(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	for _, c := range st.casts {
-		c.each(func(h pool.Handle, e scene.Entity) {
-			for _, v := range numbers(e.Pose) {
+	for _, p := range st.pools {
+		p.each(func(h pool.Handle) {
+			for _, v := range numbers(p.transform(h).Pose) {
 				fmt.Fprintf(out, "%.6f ", v)
 			}
-			fmt.Fprintf(out, "%.4f\n", c.motion(h).Velocity.Length())
+			velocity := p.motion(h).Velocity
+			fmt.Fprintf(out, "%.4f\n", velocity.Length())
 		})
 	}
 	return out.Flush()
@@ -48,8 +49,8 @@ func (st *Stage) Dump(w io.Writer) error {
 
 // Totals returns the counts of all pools, summed.
 func (st *Stage) Totals() (sum pool.Stats) {
-	for _, c := range st.casts {
-		s := c.Stats()
+	for _, p := range st.pools {
+		s := p.Stats()
 		sum.Active += s.Active
 		sum.Tasks += s.Tasks
 		sum.Spawned += s.Spawned
