@@ -28,7 +28,7 @@ func Main(args []string, stdout, stderr *os.File) (status int) {
 	})
 	defer func() {
 		if bug := recover(); bug != nil {
-			status = p.fail(fmt.Errorf("internal error: %v; please report it with the command line", bug))
+			status = p.fail(internalError(bug))
 		}
 	}()
 
@@ -42,6 +42,10 @@ func Main(args []string, stdout, stderr *os.File) (status int) {
 		return p.fail(err)
 	}
 	return 0
+}
+
+func internalError(panicked any) error {
+	return fmt.Errorf("internal error: %v; please report it with the command line", panicked)
 }
 
 type program struct {

@@ -98,6 +98,8 @@ func (s *session) typed(char rune) {
 		want.overrides.Model, want.overrides.ZUp = after(model.Shapes(), strings.ToLower(current)), false
 	case 'i':
 		v.SetInstancing(!v.Instanced())
+	case 'l':
+		v.ShowLevels(!v.ShowsLevels())
 	case '+', '=':
 		s.scaleRate(2)
 	case '-':

@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"image/png"
 	"io"
@@ -48,34 +49,53 @@ type run struct {
 	gif      view.Animation
 }
 
-// newRun reads the models before it opens the window, so that a bad one is reported without a window
-// flashing up. It builds the pools afterwards, when the driver has taken its share of the memory.
-func (p *program) newRun(s *scenefile.Scene) (_ *run, err error) {
+func (p *program) newRun(s *scenefile.Scene) (*run, error) {
 	r := &run{program: p, loader: stage.NewLoader(), workers: workers.New(p.threads)}
 	p.stage.Workers = r.workers
-	models, err := p.readInputs(p.stop.ctx, s, r.loader, scene.LoadOptions{NoLevels: p.headless})
-	if err != nil {
-		return nil, err
-	}
-	if !p.headless {
-		if r.screen, err = openScreen(p.options); err != nil {
-			return nil, err
-		}
-		r.screen.overlay.Panel = p.overlay || !p.has("overlay") && (s.Studio || !p.measuring())
-		r.screen.overlay.Help = r.screen.overlay.Panel && !p.measuring()
-	}
-	if err = p.checkMemory(s, p.stage.Mode, !p.headless && !p.instancing); err == nil {
-		r.stage, err = stage.New(s, p.stage, models)
-	}
-	if err == nil && r.screen != nil {
-		err = r.screen.show(r.stage)
-	}
-	if err != nil {
+	if err := r.start(s); err != nil {
 		r.close()
 		return nil, err
 	}
-	p.warn(models.Warnings())
+	p.warn(r.stage.Models.Warnings())
 	return r, nil
+}
+
+// start reads the models first, so that a bad one is reported without a window flashing up. It builds
+// the pools last, when the driver has taken its share of the memory.
+func (r *run) start(s *scenefile.Scene) error {
+	var models stage.Models
+	if err := r.await(s.Pools[0].Model.Name, func(ctx context.Context, progress func(float32)) (err error) {
+		models, err = r.readInputs(ctx, s, r.loader, scene.LoadOptions{NoLevels: r.headless, Progress: progress})
+		return err
+	}); err != nil {
+		return err
+	}
+	if err := r.needScreen(); err != nil {
+		return err
+	}
+	var st *stage.Stage
+	if err := r.await(s.Name, func(context.Context, func(float32)) (err error) {
+		if err = r.checkMemory(s, r.options.stage.Mode, !r.headless && !r.instancing); err == nil {
+			st, err = stage.New(s, r.options.stage, models)
+		}
+		return err
+	}); err != nil {
+		return err
+	}
+	if r.stage = st; r.headless {
+		return nil
+	}
+	r.screen.overlay.Panel = r.overlay || !r.has("overlay") && (s.Studio || !r.measuring())
+	r.screen.overlay.Help = r.screen.overlay.Panel && !r.measuring()
+	return r.screen.show(st)
+}
+
+// needScreen opens the window, unless it is open or the run has none.
+func (r *run) needScreen() (err error) {
+	if r.screen == nil && !r.headless {
+		r.screen, err = openScreen(r.options)
+	}
+	return err
 }
 
 func (p *program) play(s *scenefile.Scene) error {
@@ -232,11 +252,11 @@ func (r *run) save(cpuProfile *bytes.Buffer) error {
 	)
 }
 
-// writeScreenshot draws the frame again, off the screen and without a passing message.
+// writeScreenshot draws the frame again, off the screen and without a message or a bar of progress.
 func (r *run) writeScreenshot(w io.Writer) error {
 	state := &r.screen.state
-	defer func(message string) { state.Message = message }(state.Message)
-	state.Message = ""
+	defer func(shown overlay.State) { *state = shown }(*state)
+	state.Message, state.Loading = "", overlay.Loading{}
 	if err := r.screen.draw(1, true); err != nil {
 		return err
 	}

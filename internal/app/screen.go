@@ -30,7 +30,7 @@ func openScreen(o *options) (_ *screen, err error) {
 		return nil, err
 	}
 	s.window.SetKeyCallback(func(w *glfw.Window, key glfw.Key, _ int, _ glfw.Action, _ glfw.ModifierKey) {
-		if key == glfw.KeyEscape { // all that a measured run listens to
+		if key == glfw.KeyEscape { // all that a measured run, or one that is starting, listens to
 			w.SetShouldClose(true)
 		}
 	})
@@ -41,6 +41,14 @@ func (s *screen) show(st *stage.Stage) error {
 	s.state.Stage = st
 	s.window.SetTitle("respawn: " + st.Scene.Name + ", " + st.Options.Mode.String())
 	return s.view.Show(st)
+}
+
+// showLoading shows a frame before there is a stage.
+func (s *screen) showLoading(l overlay.Loading) error {
+	s.view.DrawEmpty()
+	err := s.overlay.Draw(s.window.Picture, s.window.Scale, overlay.State{Loading: l})
+	s.swap(false)
+	return err
 }
 
 // prepare draws frames that are not timed, which build the shaders and upload the models.
@@ -59,7 +67,8 @@ func (s *screen) draw(blend float32, capture bool) error {
 	if err := s.view.Draw(blend, capture); err != nil {
 		return err
 	}
-	s.state.Instanced, s.state.DrawCalls = s.view.Instanced(), s.view.DrawCalls()
+	s.state.Instanced, s.state.ShowLevels = s.view.Instanced(), s.view.ShowsLevels()
+	s.state.DrawCalls, s.state.Triangles = s.view.DrawCalls(), s.view.Triangles()
 	return s.overlay.Draw(s.window.Picture, s.window.Scale, s.state)
 }
 

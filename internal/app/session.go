@@ -2,9 +2,12 @@ package app
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"time"
 
 	"github.com/respawn/respawn/internal/clock"
+	"github.com/respawn/respawn/internal/overlay"
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/scene"
@@ -24,8 +27,7 @@ type session struct {
 	messageEnd  time.Duration
 
 	playing, wanted setup
-	loading         bool
-	loaded          chan loaded
+	next            *nextStage // nil unless one is being built
 }
 
 // A setup is all that a stage is built from. The keys change one, and a new stage takes over.
@@ -36,14 +38,26 @@ type setup struct {
 	drops     int // so that a file dropped again, perhaps saved since, is read again
 }
 
-type loaded struct {
+// sameWork reports whether two setups differ in their mode at most.
+func (a setup) sameWork(b setup) bool {
+	a.options.Mode = b.options.Mode
+	return a == b
+}
+
+// sameModel reports whether two setups show the same main model, as far as their names tell.
+func (a setup) sameModel(b setup) bool {
+	return a.drops == b.drops && a.overrides.Model == b.overrides.Model && (a.overrides.Model != "" || a.scene == b.scene)
+}
+
+// A nextStage is one that is being built while another plays.
+type nextStage struct {
+	*load
 	setup setup
 	stage *stage.Stage
-	err   error
 }
 
 func newSession(r *run) *session {
-	s := &session{run: r, loaded: make(chan loaded, 1), playing: setup{scene: r.scene, overrides: r.overrides, options: r.options.stage}}
+	s := &session{run: r, playing: setup{scene: r.scene, overrides: r.overrides, options: r.options.stage}}
 	s.wanted = s.playing
 	s.listen()
 	return s
@@ -54,6 +68,9 @@ func (s *session) loop() error {
 	for err == nil && !s.stopped() {
 		err = s.frame()
 	}
+	if s.next != nil {
+		s.next.cancel()
+	}
 	return err
 }
 
@@ -61,10 +78,11 @@ func (s *session) frame() error {
 	if err := s.swapStage(); err != nil {
 		return err
 	}
+	s.showProgress()
 	now := clock.Now()
 	elapsed := now - s.lastFrame
 	s.lastFrame = now
-	if s.screen.state.Message != "" && !s.loading && now > s.messageEnd {
+	if s.screen.state.Message != "" && now > s.messageEnd {
 		s.showMessage("", false)
 	}
 
@@ -133,40 +151,52 @@ func (s *session) report(err error) {
 // load builds the wanted stage off the frame loop. One is built at a time, so that an old stage is
 // never closed while a new one is taking its models from the cache.
 func (s *session) load() {
-	if s.loading || s.wanted == s.playing {
+	want := s.wanted
+	if s.next != nil && !want.sameModel(s.next.setup) {
+		s.next.cancel() // its levels of detail would never be drawn
+	}
+	if s.next != nil || want == s.playing {
 		return
 	}
-	s.loading = true
-	want := s.wanted
 	name := want.scene + ", " + want.options.Mode.String()
-	if want.overrides.Model != s.playing.overrides.Model {
+	if !want.sameModel(s.playing) {
 		name = cmp.Or(want.overrides.Model, name)
 	}
-	s.showMessage("loading "+name+" ...", false)
-	scene, err := loadScene(want.scene, want.overrides)
+	// A change of mode reads no file, so the modes are compared on the same work whatever is saved meanwhile.
+	file, models, err := s.stage.Scene, s.stage.Models, error(nil)
+	if !want.sameWork(s.playing) {
+		models = nil
+		file, err = loadScene(want.scene, want.overrides)
+	}
 	if err == nil {
-		err = s.checkMemory(scene, want.options.Mode, !s.screen.view.Instanced()) // here, since it needs the heap to itself
+		err = s.checkMemory(file, want.options.Mode, !s.screen.view.Instanced()) // here, since it needs the heap to itself
 	}
 	if err != nil {
-		s.loaded <- loaded{want, nil, err}
+		s.wanted = s.playing
+		s.report(err)
 		return
 	}
-	go func() {
-		st, err := s.build(scene, want.options)
-		s.loaded <- loaded{want, st, err}
-	}()
+	next := &nextStage{setup: want}
+	next.load = startLoad(s.stop.ctx, name, func(ctx context.Context, progress func(float32)) (err error) {
+		if models == nil {
+			models, err = s.readInputs(ctx, file, s.loader, scene.LoadOptions{Progress: progress})
+		}
+		if err == nil {
+			next.stage, err = newRunningStage(file, want.options, models)
+		}
+		return err
+	})
+	s.next = next
+	s.showProgress()
 }
 
-func (s *session) build(file *scenefile.Scene, options stage.Options) (*stage.Stage, error) {
-	models, err := s.readInputs(s.stop.ctx, file, s.loader, scene.LoadOptions{})
-	if err != nil {
-		return nil, err
-	}
+// newRunningStage returns a stage that is under way already, so that the graph compares like with
+// like, unless that would be a wait.
+func newRunningStage(file *scenefile.Scene, options stage.Options, models stage.Models) (*stage.Stage, error) {
 	st, err := stage.New(file, options, models)
 	if err != nil {
 		return nil, err
 	}
-	// Under way already, so that the graph compares like with like, unless that would be a wait.
 	deadline := clock.Now() + 400*time.Millisecond
 	for k := file.SettleSteps(); k > 0 && file.Game == "" && clock.Now() < deadline; k-- {
 		st.Step()
@@ -174,30 +204,44 @@ func (s *session) build(file *scenefile.Scene, options stage.Options) (*stage.St
 	return st, nil
 }
 
+func (s *session) showProgress() {
+	var now overlay.Loading
+	if s.next != nil {
+		now = s.next.status()
+	}
+	if shown := &s.screen.state.Loading; now != *shown {
+		*shown, s.changed = now, true
+	}
+}
+
+// swapStage lets the next stage take over, once it is built.
 func (s *session) swapStage() error {
-	if len(s.loaded) == 0 {
+	next := s.next
+	if next == nil || !next.done() {
 		return nil
 	}
-	next := <-s.loaded
-	s.loading = false
-	if next.err != nil {
-		s.loader.Prune()
+	s.next = nil
+	s.showProgress()
+	switch {
+	case next.err == nil:
+		if err := s.replace(next); err != nil {
+			return err
+		}
+	case !errors.Is(next.err, context.Canceled):
 		s.report(next.err)
-		if s.wanted == next.setup {
+		if s.wanted.sameWork(next.setup) {
 			s.wanted = s.playing
 		}
-	} else if err := s.replace(next); err != nil {
-		return err
 	}
+	s.loader.Prune()
 	s.load()
 	return nil
 }
 
-func (s *session) replace(next loaded) error {
+func (s *session) replace(next *nextStage) error {
 	s.stage.Close()
 	s.showMessage("", false)
-	sameWork := s.playing
-	if sameWork.options = next.setup.options; sameWork != next.setup {
+	if !next.setup.sameWork(s.playing) {
 		s.screen.overlay.ForgetModes()
 		if warnings := next.stage.Models.Warnings(); len(warnings) > 0 {
 			s.warn(warnings)

@@ -58,7 +58,7 @@ func startSession(t *testing.T) *session {
 
 func settle(t *testing.T, s *session) {
 	t.Helper()
-	for check(t, s.frame()); s.loading; {
+	for check(t, s.frame()); s.next != nil; {
 		check(t, s.frame())
 	}
 	check(t, s.screen.window.Err())
@@ -70,8 +70,8 @@ func TestADroppedFileSwapsTheModelAndABadOneLeavesTheSceneRunning(t *testing.T) 
 	check(t, os.WriteFile(rock, []byte("v 0 0 0\nv 1 0 0\nf 1 2 9\n"), 0o666))
 	before := s.stage
 	s.drop([]string{rock})
-	if message := s.screen.state.Message; !strings.Contains(message, "loading "+rock) {
-		t.Errorf("while loading: %q", message)
+	if loading := s.screen.state.Loading; loading.Name != "Rock.OBJ" {
+		t.Errorf("while loading: %+v", loading)
 	}
 	settle(t, s)
 	if state := s.screen.state; s.stage != before || !state.Failure || !strings.Contains(state.Message, "Rock.OBJ") {

@@ -44,16 +44,20 @@ type Overlay struct {
 	screen  image.Point
 	pad     int
 	refused refusals
+	legend  legend
 }
 
 // State is what the overlay shows besides its own history.
 type State struct {
-	Stage     *stage.Stage
-	Instanced bool
-	Paused    bool
-	DrawCalls int
-	Message   string // shown even without the panel
-	Failure   bool   // the message is of one
+	Stage      *stage.Stage // nil while the first is loading
+	Instanced  bool
+	Paused     bool
+	ShowLevels bool // the objects have the colours of their levels, whose legend is shown even without the panel
+	DrawCalls  int
+	Triangles  int
+	Loading    Loading // shown even without the panel
+	Message    string  // likewise
+	Failure    bool    // the message is of one
 }
 
 // New returns an overlay for the current GL context.
@@ -73,9 +77,25 @@ func (o *Overlay) Draw(screen image.Point, scale float32, s State) error {
 	}
 	o.screen, o.pad = screen, o.font.cell.Y/2
 
-	bottom := screen.Y - o.pad
+	if s.Stage == nil {
+		o.drawLoading(screen.Y/2+o.font.cell.Y, s.Loading)
+	} else {
+		o.drawStage(s)
+	}
+	o.flush(screen)
+	return nil
+}
+
+func (o *Overlay) drawStage(s State) {
+	bottom := o.screen.Y - o.pad
 	if o.Help {
 		o.drawHelp()
+	}
+	if o.legend.update(s.Stage); s.ShowLevels {
+		bottom = o.drawLegend(bottom)
+	}
+	if s.Loading.Name != "" {
+		bottom = o.drawLoading(bottom, s.Loading)
 	}
 	if s.Message != "" {
 		tint := rgb(bright)
@@ -93,8 +113,6 @@ func (o *Overlay) Draw(screen image.Point, scale float32, s State) error {
 		}
 		o.drawPanel(s)
 	}
-	o.flush(screen)
-	return nil
 }
 
 // start begins a line, which add, count and ms extend and print draws.
@@ -167,8 +185,8 @@ func (o *Overlay) banner(bottom int, text []byte, tint color.NRGBA) int {
 
 func (o *Overlay) drawHelp() {
 	keys := [...][2]string{
-		{"M", "mode"}, {"S", "scene"}, {"O", "model"}, {"I", "instancing"}, {"+ -", "rate"}, {"space", "pause"},
-		{".", "one step"}, {"R", "release all"}, {"P", "screenshot"}, {"F3", "overlay"}, {"H", "help"}, {"Esc", "quit"},
+		{"M", "mode"}, {"S", "scene"}, {"O", "model"}, {"I", "instancing"}, {"L", "levels"}, {"+ -", "rate"},
+		{"space", "pause"}, {".", "one step"}, {"R", "release all"}, {"P", "screenshot"}, {"F3", "overlay"}, {"H", "help"}, {"Esc", "quit"},
 		{"drag", "orbit"}, {"wheel", "zoom"}, {"click", "throw"}, {"drop", "your model"},
 	}
 	cell, mark := o.font.cell, len(o.quads)
@@ -178,6 +196,12 @@ func (o *Overlay) drawHelp() {
 		o.start(key[1]).print(x+6*cell.X, y+k*cell.Y, rgb(dim))
 	}
 	o.behind(mark, x-o.pad, o.pad, 17*cell.X+2*o.pad, len(keys)*cell.Y+2*o.pad, faded(rgb(backdrop), 150))
+}
+
+// figure draws a label and a count, and returns where they end.
+func (o *Overlay) figure(x, y int, label string, n int) int {
+	x = o.start(label).print(x, y, rgb(dim))
+	return o.start("").count(n).print(x, y, rgb(bright))
 }
 
 func (o *Overlay) drawPanel(s State) {
@@ -205,10 +229,14 @@ func (o *Overlay) drawPanel(s State) {
 		tint = rgb(warning)
 	}
 	end = o.start("").count(recent.allocs).print(end, y, tint)
-	end = o.start("   draws ").print(end, y, rgb(dim))
-	end = o.start("").count(s.DrawCalls).print(end, y, rgb(bright))
-	end = o.start("   tasks ").print(end, y, rgb(dim))
-	o.start("").count(st.Totals().Tasks).print(end, y, rgb(bright))
+	o.figure(end, y, "   tasks ", st.Totals().Tasks)
+	y += cell.Y
+
+	end = o.figure(x, y, "draws ", s.DrawCalls)
+	end = o.figure(end, y, "   triangles ", s.Triangles)
+	end = o.start("   detail ").print(end, y, rgb(dim))
+	o.line = strconv.AppendFloat(o.line[:0], float64(st.Scene.Detail), 'g', 5, 32)
+	o.add(" px").print(end, y, rgb(bright))
 
 	y = o.drawGraphs(x, y+cell.Y+o.pad/2, width, recent)
 	y = o.drawPools(x, y+o.pad/2, width, st)

@@ -29,8 +29,22 @@ func lookFor(studio bool) look {
 	}
 }
 
-// newGround returns a disc of tiles that fades into the background at its rim.
-func (l look) newGround(radius float32) (*scene.EntityPool, error) {
+func (v *View) newGround(radius float32) (ground *scene.EntityPool, err error) {
+	if v.discs[v.look] == nil {
+		if v.discs[v.look], err = v.look.newDisc(); err != nil {
+			return nil, err
+		}
+	}
+	if ground, err = scene.NewEntityPool(v.discs[v.look].Sized(2*radius), pool.Options{Size: 1}); err != nil {
+		return nil, err
+	}
+	ground.SetDetail(0)                             // one object saves nothing, and its tiles would blur
+	_, _, err = ground.Spawn(scene.At(0, -0.01, 0)) // below flat models that lie on it
+	return ground, err
+}
+
+// newDisc returns a disc of tiles that fades into the background at its rim.
+func (l look) newDisc() (*scene.Model, error) {
 	const tiles = 14 // from the centre to the rim
 	// The rim is painted so that, once lit, it is the background.
 	lit := l.sun
@@ -51,23 +65,13 @@ func (l look) newGround(radius float32) (*scene.EntityPool, error) {
 				fade := math32.Clamp((at.Length()-0.2)/0.8, 0, 1)
 				c := shades[(row+column)&1]
 				c.Lerp(&rim, fade*fade*(3-2*fade))
-				part.Positions = append(part.Positions, *at.MultiplyScalar(radius))
+				part.Positions = append(part.Positions, at)
 				part.Normals = append(part.Normals, math32.Vector3{Y: 1})
 				part.Colors = append(part.Colors, [4]uint8{uint8(c.R*255 + 0.5), uint8(c.G*255 + 0.5), uint8(c.B*255 + 0.5), 255})
 			}
 		}
 	}
-	disc, err := scene.NewModel(&model.Model{Parts: []model.Part{part}})
-	if err != nil {
-		return nil, err
-	}
-	ground, err := scene.NewEntityPool(disc, pool.Options{Size: 1})
-	if err != nil {
-		return nil, err
-	}
-	ground.SetDetail(0)                             // one object saves nothing, and its tiles would blur
-	_, _, err = ground.Spawn(scene.At(0, -0.01, 0)) // below flat models that lie on it
-	return ground, err
+	return scene.NewModel(&model.Model{Parts: []model.Part{part}})
 }
 
 func square(v float32) float32 { return v * v }

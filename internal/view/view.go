@@ -19,9 +19,10 @@ const shadowMapSide = 1024
 type View struct {
 	Orbit Orbit
 
-	window    *Window
-	renderer  *scene.Renderer
-	instanced bool
+	window     *Window
+	renderer   *scene.Renderer
+	instanced  bool
+	showLevels bool
 
 	multisampler *multisampler
 	offscreen    framebuffer // stands in for the window's, for a capture or a picture of another size
@@ -31,13 +32,14 @@ type View struct {
 	pools   []scene.Drawable
 	root    *core.Node
 	look    look
-	ground  *scene.EntityPool // nil without one
-	shadows *scene.Shadows    // nil in the plain look
+	ground  *scene.EntityPool     // nil without one
+	shadows *scene.Shadows        // nil in the plain look
+	discs   map[look]*scene.Model // of the ground, kept because making one builds its levels of detail
 }
 
 // New returns a view with no stage yet.
 func New(w *Window, instanced bool) (_ *View, err error) {
-	v := &View{window: w, instanced: instanced}
+	v := &View{window: w, instanced: instanced, discs: map[look]*scene.Model{}}
 	if v.renderer, err = scene.NewRenderer(w.GL); err == nil {
 		v.multisampler, err = newMultisampler(w.GL)
 	}
@@ -58,6 +60,7 @@ func (v *View) Show(st *stage.Stage) (err error) {
 	sun.SetPositionVec(&v.look.toSun)
 	v.root.Add(sun).Add(light.NewAmbient(&v.look.ambient, 1)).Add(st.Root)
 	v.SetInstancing(v.instanced)
+	v.ShowLevels(v.showLevels)
 	for _, p := range v.pools {
 		p.SetDetail(s.Detail)
 	}
@@ -70,7 +73,7 @@ func (v *View) Show(st *stage.Stage) (err error) {
 		}
 	}
 	if s.Ground {
-		if v.ground, err = v.look.newGround(max(1.25*distance, 2*s.Reach())); err != nil {
+		if v.ground, err = v.newGround(max(1.25*distance, 2*s.Reach())); err != nil {
 			return err
 		}
 		v.ground.SetPosition(s.Camera.Target.X, 0, s.Camera.Target.Z)
@@ -90,6 +93,17 @@ func (v *View) SetInstancing(on bool) {
 	v.instanced = on
 	for _, p := range v.pools {
 		p.SetInstancing(on)
+	}
+}
+
+// ShowsLevels reports whether objects are coloured by their level of detail.
+func (v *View) ShowsLevels() bool { return v.showLevels }
+
+// ShowLevels colours the objects of this and later stages by their level of detail. The ground stays as it is.
+func (v *View) ShowLevels(on bool) {
+	v.showLevels = on
+	for _, p := range v.pools {
+		p.ShowLevels(on)
 	}
 }
 
@@ -150,11 +164,18 @@ func (v *View) CopyToWindow() {
 	}
 }
 
-func (v *View) render(size image.Point) error {
+// DrawEmpty takes the place of Draw while there is no stage yet.
+func (v *View) DrawEmpty() { v.clear(v.window.Picture, lookFor(true).background) }
+
+func (v *View) clear(size image.Point, c math32.Color) {
 	gs := v.window.GL
 	gs.Viewport(0, 0, int32(size.X), int32(size.Y))
-	gs.ClearColor(v.look.background.R, v.look.background.G, v.look.background.B, 1)
+	gs.ClearColor(c.R, c.G, c.B, 1)
 	gs.Clear(gls.COLOR_BUFFER_BIT | gls.DEPTH_BUFFER_BIT)
+}
+
+func (v *View) render(size image.Point) error {
+	v.clear(size, v.look.background)
 	v.Orbit.aim(float32(size.X) / float32(size.Y))
 	if v.instanced {
 		return v.renderer.Render(v.root, v.Orbit.camera)
