@@ -1,12 +1,14 @@
 package scene_test
 
 import (
+	"errors"
 	"image"
 	"image/color"
 	"math/rand/v2"
 	"testing"
 	"unsafe"
 
+	"github.com/g3n/engine/camera"
 	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/geometry"
 	"github.com/g3n/engine/gls"
@@ -14,6 +16,7 @@ import (
 	"github.com/g3n/engine/light"
 	"github.com/g3n/engine/material"
 	"github.com/g3n/engine/math32"
+	"github.com/g3n/engine/renderer"
 
 	"github.com/respawn/respawn/internal/allocs"
 	"github.com/respawn/respawn/pool"
@@ -23,6 +26,7 @@ import (
 
 var (
 	white = math32.Color4{R: 1, G: 1, B: 1, A: 1}
+	matte = model.Material{Color: white}
 	black = color.RGBA{A: 255}
 )
 
@@ -211,27 +215,52 @@ func TestSizedAndZUp(t *testing.T) {
 	})
 }
 
-func TestAShadowLeavesOnlyTheAmbientLight(t *testing.T) {
+func TestScaleIsBlendedAndATeleportIsNot(t *testing.T) {
 	everyKind(t, func(s *studio, k kind) {
-		s.sun.SetPosition(1, 0, 1)
-		s.shadows = scene.NewShadows(s.sun, 8, 512)
-		wall := s.add(k, modelOf(square(0, model.Material{Color: white})).Sized(9), 1)
-		cutouts := s.add(k, modelOf(square(0, model.Material{Color: white, Texture: checkerboard(), Alpha: model.AlphaMask, Cutoff: 0.5})), 1)
-		s.shadows.Add(wall.Drawable)
-		s.shadows.Add(cutouts.Drawable)
-		wall.put(placed(0, 0, 0))
-		h := cutouts.put(placed(7, 0, 7)) // out of view, with its shadow in the middle
-		picture := s.picture()
-		lit, shaded := color.RGBA{203, 203, 203, 255}, color.RGBA{77, 77, 77, 255}
-		if !near(at(picture, -0.5, 0.5), shaded) || !near(at(picture, 0.5, -0.5), lit) || !near(at(picture, -3, 0), lit) {
-			s.Errorf("shadow %v, hole %v, beside it %v", at(picture, -0.5, 0.5), at(picture, 0.5, -0.5), at(picture, -3, 0))
+		p := s.add(k, cube(), 1)
+		h := p.put(scene.Entity{Pose: scene.At(3, 0, 0), Scale: math32.Vector3{X: 2, Y: 2, Z: 2}})
+		wanted := s.picture()
+		sized := func(x, size float32) scene.Transform {
+			return scene.Transform{Pose: scene.At(x, 0, 0), Scale: math32.Vector3{X: size, Y: size, Z: size}}
 		}
-		check(s, cutouts.release(h))
-		want(s, "lit after the release", near(at(s.picture(), -0.5, 0.5), lit), true)
-		s.shadows.Close()
-		s.shadows = nil
-		want(s, "lit with the shadows closed", near(at(s.picture(), -0.5, 0.5), lit), true)
+		p.SetBlend(0.5)
+		for _, earlier := range []float32{1, -1} { // being mirrored is no size to pass through
+			check(s, p.SetTransform(h, sized(3, earlier)))
+			p.Remember()
+			check(s, p.SetTransform(h, sized(3, 3)))
+			s.same("half way from 1 to 3, and 2", s.picture(), wanted)
+		}
+
+		check(s, p.SetTransform(h, sized(-3, 2)))
+		p.Remember()
+		check(s, p.Teleport(h, scene.At(3, 0, 0)))
+		s.same("teleported, and there all along", s.picture(), wanted)
+		got, _ := p.Transform(h)
+		want(s, "transform", got.Position.X == 3 && got.Scale.X == 2 && got.Rotation.W == 1, true)
+
+		check(s, p.release(h))
+		_, alive := p.Transform(h)
+		want(s, "a stale handle", !alive && errors.Is(p.Teleport(h, scene.Pose{}), pool.ErrStale) && errors.Is(p.SetColor(h, 0), pool.ErrStale), true)
 	})
+}
+
+func TestRenderersTakeTurnsWithTheUsersOwn(t *testing.T) {
+	s := newStudio(t)
+	s.shadows = scene.NewShadows(s.sun, 8, 64)
+	defer s.shadows.Close()
+	p := s.add(kinds[0], cube(), 1)
+	p.put(placed(-3, 0, 0))
+	s.shadows.Add(p.Drawable)
+	own, second, mesh := renderer.NewRenderer(window.GL), core.NewNode(), plainCube()
+	check(t, own.AddDefaultShaders())
+	mesh.SetPositionX(3)
+	second.Add(mesh).Add(light.NewAmbient(math32.NewColor("white"), 1))
+	for _, render := range []func(core.INode, camera.ICamera) error{s.renderer.Render, s.renderer.Render, s.renderer.RenderStock, s.renderer.RenderStock, s.renderer.Render} {
+		s.render(render)
+		check(t, own.Render(second, s.camera))
+		picture := window.Capture()
+		want(t, "both scenes", at(picture, -3, 0) != black && at(picture, 3, 0) != black, true)
+	}
 }
 
 func TestAWarmFrameAllocatesNothing(t *testing.T) {

@@ -97,15 +97,18 @@ func (s *studio) picture() *image.RGBA {
 // same allows rounding, and a few edge pixels that fall to the other side.
 func (s *studio) same(what string, got, want *image.RGBA) {
 	s.Helper()
-	wrong := 0
-	for i := 0; i < len(got.Pix); i += 4 {
-		if !near(color.RGBA{got.Pix[i], got.Pix[i+1], got.Pix[i+2], 255}, color.RGBA{want.Pix[i], want.Pix[i+1], want.Pix[i+2], 255}) {
-			wrong++
-		}
-	}
-	if wrong > 8 {
+	if wrong := differing(got, want); wrong > 8 {
 		s.Fatalf("%s differ in %d pixels; %d and %d are not black", what, wrong, covered(got), covered(want))
 	}
+}
+
+func differing(a, b *image.RGBA) (pixels int) {
+	for i := 0; i < len(a.Pix); i += 4 {
+		if !near(color.RGBA{a.Pix[i], a.Pix[i+1], a.Pix[i+2], 255}, color.RGBA{b.Pix[i], b.Pix[i+1], b.Pix[i+2], 255}) {
+			pixels++
+		}
+	}
+	return pixels
 }
 
 func near(a, b color.RGBA) bool {

@@ -2,17 +2,22 @@ package scene_test
 
 import (
 	"errors"
+	"fmt"
+	"reflect"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/g3n/engine/core"
+	"github.com/g3n/engine/experimental/collision"
 	"github.com/g3n/engine/geometry"
 	"github.com/g3n/engine/graphic"
 	"github.com/g3n/engine/material"
 	"github.com/g3n/engine/math32"
 
+	"github.com/respawn/respawn/internal/allocs"
 	"github.com/respawn/respawn/internal/testgl"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
@@ -187,50 +192,163 @@ func TestHiddenNodesAreSmallAndG3nNeverVisitsThem(t *testing.T) {
 	runtime.KeepAlive(p)
 }
 
-type disposable struct {
-	core.Node
-	disposed *int
+func TestAChildOfANewLifeIsWhereThatLifeIs(t *testing.T) {
+	everyWayToDrawNodes(t, func(s *studio, p *scene.NodePool) {
+		for range 3 {
+			spawn(s, p, 100, 0)
+		}
+		s.picture()
+		_, n := spawn(s, p, 1, 0)
+		child := core.NewNode()
+		n.Add(child)
+		want(s, "x", worldX(child), 1)
+		n.SetPositionX(2)
+		want(s, "x once it has moved", worldX(child), 2)
+	})
 }
 
-func (d *disposable) Dispose() { *d.disposed++ }
+func worldX(n core.INode) float32 {
+	var at math32.Vector3
+	n.GetNode().WorldPosition(&at)
+	return at.X
+}
 
-func TestAPrefabStartsEachLifeAsItWasBuilt(t *testing.T) {
+func TestAFreshNodeKeepsTheAnglesThatItIsGiven(t *testing.T) {
+	p := must(scene.NewNodePool(cube(), pool.Options{Size: 1, WhenEmpty: pool.RecycleOldest}))
+	for range 2 {
+		_, n := spawn(t, p, 0, 0)
+		n.SetRotation(0, 2, 0)
+		want(t, "rotation", n.Rotation(), math32.Vector3{Y: 2})
+		n.RotateX(1)
+	}
+}
+
+func TestG3nsRaycasterHitsANodeThatIsDrawnByItself(t *testing.T) {
 	s := newStudio(t)
-	disposed := 0
-	p := must(scene.NewPrefabPool(func() (*disposable, error) {
-		group := &disposable{disposed: &disposed}
-		group.Init(group)
-		for _, x := range []float32{0, 3} {
-			cube := plainCube()
-			cube.SetPositionX(x)
-			group.Add(cube)
+	for _, k := range kinds[3:] {
+		p := s.add(k, cube().Sized(2), 2)
+		check(t, p.release(p.put(placed(3, 0, 2))))
+		p.put(placed(3, 0, 0))
+		s.picture()
+		hits := collision.NewRaycaster(&math32.Vector3{X: 3.2, Y: 0.1, Z: 9}, &math32.Vector3{Z: -1}).IntersectObject(s.root, true)
+		want(t, k.name+": hits", len(hits), 1)
+		want(t, k.name+": where", hits[0].Point.DistanceTo(&math32.Vector3{X: 3.2, Y: 0.1, Z: 1}) < 1e-4, true)
+		want(t, k.name+": its owner's x", hits[0].Object.Parent().Position().X, 3)
+		p.Close()
+	}
+}
+
+func TestACloneLooksLikeItsNodeAndOutlivesThePool(t *testing.T) {
+	everyWayToDrawNodes(t, func(s *studio, p *scene.NodePool) {
+		h, n := spawn(s, p, 3, 0)
+		check(s, p.SetColor(h, 0xff8000))
+		child, grandchild := core.NewNode(), plainCube()
+		child.SetPositionX(-6)
+		n.Add(child.Add(grandchild))
+		n.SetName("a")
+		before := s.picture()
+		clone, all := n.Clone().(*scene.Node), p.Clone()
+		want(s, "name", clone.Name(), "a (Clone)")
+		p.Close()
+		for _, c := range []core.INode{clone, all} {
+			s.root.Add(c)
+			s.same("the clone and its node", s.picture(), before)
+			s.root.Remove(c)
 		}
-		return group, nil
-	}, pool.Options{Size: 1, WhenEmpty: pool.RecycleOldest}))
-	s.root.Add(p)
-	s.shows("hidden at first", false, false, false)
-	_, group, err := p.Spawn(scene.At(-3, 0, 0))
-	check(t, err)
-	s.shows("spawned", true, true, false)
-	fresh := s.picture()
+		clone.Dispose()
+		all.GetNode().DisposeChildren(true)
+	})
+}
 
-	first, second := group.ChildAt(0).GetNode(), group.ChildAt(1)
-	first.SetPosition(0, 2, 0)
-	first.SetScale(2, 2, 2)
-	first.SetVisible(false)
-	first.Add(plainCube())
-	group.SetRotationZ(1)
-	s.root.Add(second).Add(group)
-	h, _, err := p.Spawn(scene.At(-3, 0, 0))
-	check(t, err)
-	s.same("a recycled prefab and a new one", s.picture(), fresh)
-	want(t, "its child's children", len(first.Children()), 0)
-	check(t, p.Release(h))
-	s.shows("released", false, false, false)
+// Each method is called on the pool, on its core.Node and on the child that draws it, with whatever fits.
+func TestNoMethodOfG3nsNodeBreaksAPool(t *testing.T) {
+	everyKind(t, func(s *studio, k kind) {
+		p := s.add(k, cube(), 2)
+		p.put(placed(3, 0, 0))
+		wanted, batch := s.picture(), p.Children()[0]
+		for method := range reflect.TypeFor[*core.Node]().Methods() {
+			for route := range 3 {
+				receiver := [...]core.INode{p.Drawable, p.GetNode(), batch}[route]
+				if method.Name == "Dispose" && route == 0 || method.Name == "Clone" && route == 1 || route == 2 && strings.HasPrefix(method.Name, "Init") {
+					continue // which closes it; which g3n cannot do; which is not the pool's
+				}
+				if method.Name == "RemoveAt" && route == 2 {
+					receiver.GetNode().Add(core.NewNode())
+				}
+				var args []reflect.Value
+				for i := 1; i < method.Type.NumIn(); i++ {
+					switch kind := method.Type.In(i); {
+					case kind == reflect.TypeFor[core.INode]():
+						args = append(args, reflect.ValueOf(core.NewNode()))
+					case kind == reflect.TypeFor[core.Callback]():
+						args = append(args, reflect.ValueOf(func(string, any) {}))
+					case kind.Kind() == reflect.Pointer:
+						args = append(args, reflect.New(kind.Elem()))
+					default:
+						args = append(args, reflect.Zero(kind))
+					}
+				}
+				reflect.ValueOf(receiver).MethodByName(method.Name).Call(args)
 
-	p.Close()
-	want(t, "disposed", disposed, 1)
-	want(t, "the pool's parent", p.Parent(), nil)
+				own := p.GetNode() // what the call was meant to change
+				own.SetMatrix(math32.NewMatrix4())
+				own.SetVisible(true)
+				p.ReleaseAll()
+				p.put(placed(3, 0, 0))
+				s.render(s.renderer.Render)
+				s.same(fmt.Sprint("the pictures before and after ", method.Name, " by route ", route), window.Capture(), wanted)
+			}
+		}
+		s.root.Remove(p.Drawable)
+		p.Close()
+	})
+}
+
+func TestTheEmbeddedPoolIsThePool(t *testing.T) {
+	s := newStudio(t)
+	before := testgl.Objects()
+	nodes, entities := must(scene.NewNodePool(cube(), pool.Options{})), must(scene.NewEntityPool(cube(), pool.Options{}))
+	s.root.Add(nodes).Add(entities)
+	_, n, _ := nodes.Pool.Spawn()
+	_, e, _ := entities.Pool.Spawn()
+	n.SetPositionX(-3)
+	e.Position.X = 3
+	s.shows("both", true, false, true)
+	for _, p := range []core.INode{n, nodes, entities} {
+		want(t, "bounds", p.BoundingBox(), plainCube().BoundingBox())
+	}
+
+	var registry pool.Registry
+	check(t, errors.Join(registry.Add("nodes", nodes.Pool), registry.Add("entities", entities.Pool)))
+	registry.Close()
+	want(t, "GL objects", testgl.Objects(), before)
+	want(t, "in the scene", nodes.Parent() != nil || entities.Parent() != nil, false)
+}
+
+func TestAnUnusualNodeAllocatesNothingAndIsTheOnlyOneWalked(t *testing.T) {
+	s := newStudio(t)
+	p, hand, child := must(scene.NewNodePool(cube(), pool.Options{Size: 1000, WhenEmpty: pool.RecycleOldest})), core.NewNode(), plainCube()
+	s.root.Add(p).Add(hand)
+	var at math32.Vector3
+	frames := func() {
+		for range 4 {
+			p.ReleaseAll()
+			for k := range 1000 {
+				_, n := spawn(t, p, 0, 0)
+				n.SetName("a")
+				switch n.WorldPosition(&at); k {
+				case 7:
+					n.Add(child)
+				case 8:
+					hand.Add(n)
+				}
+			}
+			s.render(s.renderer.Render)
+		}
+	}
+	frames()
+	want(t, "allocations", allocs.Count(frames), 0)
+	want(t, "nodes in the pool's walk", countWalk(p), 4)
 }
 
 func TestBadArgumentsAreErrors(t *testing.T) {

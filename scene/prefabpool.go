@@ -81,13 +81,13 @@ func (p *PrefabPool[N]) fill(f *Prefab[N]) error {
 }
 
 func (p *PrefabPool[N]) reset(f *Prefab[N]) {
-	f.member.Reset(f.Node)
 	if p.failure = nil; f.snapshot.Disposed() {
 		f.snapshot.Dispose()
 		if err := p.fill(f); err != nil {
 			p.failure = fmt.Errorf("scene: building a prefab again: %w", err)
 		}
 	}
+	f.member.Reset(f.Node)
 	f.snapshot.Reset()
 }
 

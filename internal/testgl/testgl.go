@@ -3,6 +3,7 @@ package testgl
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,7 +15,8 @@ import (
 )
 
 // Display starts Xvfb and points DISPLAY at it, so that tests neither need nor disturb the user's
-// display. On systems without X11 it does nothing.
+// display. On systems without X11 it does nothing. It also has Mesa, here and in the programs that a
+// test starts, hold to the rules of GL 3.3 that a later extension relaxes.
 func Display() (stop func(), err error) {
 	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
 		return func() {}, nil
@@ -36,7 +38,10 @@ func Display() (stop func(), err error) {
 		stop()
 		return nil, fmt.Errorf("waiting for Xvfb: %w", err)
 	}
-	return stop, os.Setenv("DISPLAY", ":"+strings.TrimSpace(number))
+	return stop, errors.Join(
+		os.Setenv("DISPLAY", ":"+strings.TrimSpace(number)),
+		os.Setenv("MESA_EXTENSION_OVERRIDE", "-GL_ARB_ES2_compatibility"),
+	)
 }
 
 // Objects asks GL how many buffers, textures, vertex arrays and framebuffers exist.

@@ -40,7 +40,7 @@ type moved struct {
 
 func (m *Member) drawnMatrix() (local math32.Matrix4) {
 	n := m.node
-	if m.live {
+	if m.live() {
 		defer n.setPose(n.pose())
 		m.pool.Blend(int(m.slot))
 	}
@@ -71,7 +71,7 @@ func (m *Member) updateDrawn(stay bool) {
 // beginFrame runs when a renderer has updated all matrices and is about to draw.
 func (g *Group) beginFrame() {
 	for _, w := range g.watched {
-		if !w.live || !w.node.visible {
+		if !w.live() || !w.node.visible {
 			continue
 		}
 		// Another parent may have updated its child since, and a light updates itself as it is drawn.

@@ -80,7 +80,7 @@ func (g *Group) SetInstanced(on bool) {
 	g.instanced = on
 	g.pool.Members(func(m *Member) {
 		switch {
-		case !on && m.live:
+		case !on && m.live():
 			m.involve()
 		case on && !m.away:
 			m.detachMesh()
@@ -139,7 +139,7 @@ func (g *Group) reconcile() {
 	// which leaves its parent set, was meant for one child and takes none of them.
 	if g.anchored && !g.anchor.atHome() {
 		g.pool.Members(func(m *Member) {
-			if m.live && m.index == none {
+			if m.live() && m.index == none {
 				m.lose()
 			}
 		})
@@ -221,7 +221,7 @@ func (g *Group) Children() []core.INode {
 // Away visits the live members that the user has taken out of the group, as of the last Refresh.
 func (g *Group) Away(visit func(*Member)) {
 	for _, w := range g.watched {
-		if w.away && w.live {
+		if w.away && w.live() {
 			visit(w.Member)
 		}
 	}
@@ -240,7 +240,7 @@ func (g *Group) AwayIn(from, to int) []int32 {
 // ListAll puts every member in g3n's list.
 func (g *Group) ListAll() {
 	g.pool.Members(func(m *Member) {
-		if m.live {
+		if m.live() {
 			m.List()
 		}
 	})

@@ -23,11 +23,21 @@ type Member struct {
 	index int32 // in the group's list, or about there; none if it is not listed
 	watch int32 // in the group's watched members, or none
 
-	live    bool
+	state   state
 	away    bool // it has left the group for the rest of its life
 	used    bool // this life has done more to it than to set its values
 	blended bool // its matrices are those of the frame being drawn
 }
+
+type state uint8
+
+const (
+	free     state = iota
+	entering       // it is being placed, and its slot is not known yet
+	live
+)
+
+func (m *Member) live() bool { return m.state == live }
 
 // A link is the parent of a member that shows a shape. It answers as the pool does, and so learns
 // which member g3n is working on: every change to the graph round a node goes through its parent.
@@ -62,7 +72,7 @@ func (m *Member) InitClone(g *Group, self core.INode, n *core.Node, of *Member, 
 	if of != nil {
 		CopyInto(n, of.node.core())
 	}
-	*m = Member{Group: g, node: open(n), mesh: g.shape.NewMesh(), slot: none, index: none, watch: none, live: true, away: true}
+	*m = Member{Group: g, node: open(n), mesh: g.shape.NewMesh(), slot: none, index: none, watch: none, state: live, away: true}
 	m.mesh.Color = color
 	m.attachMesh()
 	g.shape.Retain()
@@ -72,8 +82,8 @@ func (m *Member) isClone() bool { return m.slot == none }
 
 // Dispose ends a clone, which then shows nothing. It leaves any other member alone.
 func (m *Member) Dispose() {
-	if m.isClone() && m.live {
-		m.live = false
+	if m.isClone() && m.live() {
+		m.state = free
 		m.detachMesh()
 		m.shape.Release()
 	}
@@ -111,7 +121,7 @@ func (m *Member) Reset(self core.INode) {
 	if m.used || m.shape == nil && m.node.parent != m.home() { // through a pointer that was kept past the last life
 		m.Leave(self)
 	}
-	if m.shape != nil {
+	if m.state = entering; m.shape != nil {
 		m.node.reset()
 	}
 }
@@ -119,7 +129,7 @@ func (m *Member) Reset(self core.INode) {
 // Enter starts a life.
 func (m *Member) Enter(slot int) {
 	m.restoreAnchor()
-	m.slot, m.live = int32(slot), true
+	m.slot, m.state = int32(slot), live
 	if m.used || !m.instanced {
 		m.involve()
 	}
@@ -134,11 +144,12 @@ func (m *Member) Leave(self core.INode) {
 		m.unsubscribe(self)
 	}
 	if n.inode = self; !m.used && n.parent == m.home() {
-		m.live = false
+		m.state = free
 		return
 	}
 	m.frame.finish()
 	m.unlist()
+	m.state = free // so that nothing below lists it again
 	if m.away || n.parent != m.home() {
 		n.leaveParent()
 	}
@@ -148,7 +159,7 @@ func (m *Member) Leave(self core.INode) {
 		n.matrix, n.matrixWorld = identity, identity
 	}
 	n.parent, m.index = m.home(), none
-	m.live, m.away, m.used, m.blended = false, false, false, false
+	m.away, m.used, m.blended = false, false, false
 	if m.watch != none {
 		m.watched[m.watch].parent = nil
 	}
@@ -189,7 +200,7 @@ func (m *Member) List() {
 
 func (m *Member) list() {
 	m.used = true
-	if m.index == none && !m.away {
+	if m.index == none && !m.away && m.state != free {
 		g := m.Group
 		m.index = int32(len(g.known))
 		g.known, g.node.children = append(g.known, child{m.node.inode, m}), append(g.node.children, m.node.inode)
@@ -250,11 +261,13 @@ func (m *Member) lose() {
 }
 
 // walked reports whether g3n has anything to do for the member.
-func (m *Member) walked() bool { return m.live && (m.away || !m.instanced || len(m.node.children) > 0) }
+func (m *Member) walked() bool {
+	return m.live() && (m.away || !m.instanced || len(m.node.children) > 0)
+}
 
 // refresh gives the member its mesh or takes it away, and reports whether to go on watching.
 func (m *Member) refresh() bool {
-	if !m.live {
+	if !m.live() {
 		return false
 	}
 	if !m.away && m.node.parent != m.home() { // added elsewhere as a bare *core.Node, which g3n does not find to remove
