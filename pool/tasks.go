@@ -58,6 +58,9 @@ func (p *Pool[T]) Update(dt time.Duration) {
 	p.reportPressure()
 }
 
+// Now returns the time on the pool's clock: the sum of what [Pool.Update] has been given.
+func (p *Pool[T]) Now() time.Duration { return p.now }
+
 func (p *Pool[T]) runTasks(dt float32) {
 	q := &p.tasks
 	n := q.begin(&p.slots)

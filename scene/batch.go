@@ -1,11 +1,12 @@
 package scene
 
 import (
+	"time"
+
 	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/math32"
 
-	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/pool/workers"
 	"github.com/respawn/respawn/scene/internal/cull"
 	"github.com/respawn/respawn/scene/internal/gpu"
@@ -40,8 +41,8 @@ type source interface {
 
 // A sourceState changes when a pool's methods change its rows.
 type sourceState struct {
-	pool.Stats
-	edits int
+	live, slots, edits int
+	now                time.Duration
 }
 
 // A pass is a batch as one camera sees it.
@@ -101,17 +102,17 @@ func (b *batch) aim(p *pass, c viewpoint) {
 func (b *batch) cull(p *pass, c viewpoint) {
 	state, threads := b.source.state()
 	asset := b.model.asset
-	b.culler.Reserve(cull.Options{Slots: state.Slots, Levels: asset.levels.Len(), Sorted: asset.transparent && p == &b.picture, Keep: b.casts})
+	b.culler.Reserve(cull.Options{Slots: state.slots, Levels: asset.levels.Len(), Sorted: asset.transparent && p == &b.picture, Keep: b.casts})
 	var rows cull.Source = b.source
 	if p == &b.picture && b.casts && b.gathered == state {
 		rows = nil
 	}
 	b.gathered, p.lists = sourceState{}, nil
 	b.aim(p, c)
-	if state.Active == 0 {
+	if state.live == 0 {
 		return
 	}
-	if out := p.instances.Map(state.Active, state.Slots); out != nil {
+	if out := p.instances.Map(state.live, state.slots); out != nil {
 		if p.lists = b.culler.Run(rows, &p.view, threads, out); !p.instances.Unmap() {
 			p.lists = nil
 		}

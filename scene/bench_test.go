@@ -1,9 +1,12 @@
 package scene_test
 
 import (
+	"math/rand/v2"
 	"testing"
 	"time"
 
+	"github.com/g3n/engine/core"
+	"github.com/g3n/engine/math32"
 	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/respawn/respawn/pool"
@@ -45,6 +48,12 @@ func BenchmarkFrame(b *testing.B) {
 		{name: "10k-transparent", model: glass, pools: 1, each: 10_000, spread: 0.3},
 		{name: "200-pools-of-50", model: cube(), pools: 200, each: 50, spread: 0.3},
 		{name: "200-pools-of-50-in-g3n", model: cube(), pools: 200, each: 50, spread: 0.3, stock: true},
+		{name: "400-pools-of-5", model: cube(), pools: 400, each: 5, spread: 0.3},
+		{name: "4000-pools-of-5", model: cube(), pools: 4000, each: 5, spread: 0.3},
+		{name: "20-pools-of-10k", model: cube(), pools: 20, each: 10_000, spread: 0.3},
+		{name: "100k-with-levels", model: torus(), pools: 1, each: 100_000, spread: 0.3},
+		{name: "100k-entities", model: cube(), pools: 1, each: 100_000, spread: 0.3, entities: true},
+		{name: "100k-entities-with-levels", model: torus(), pools: 1, each: 100_000, spread: 0.3, entities: true},
 		{name: "150-of-50-textured-parts", model: layered(50, 1), pools: 1, each: 150, spread: 0.3},
 		{name: "150-of-100k-triangles", model: layered(1, 50_000), pools: 1, each: 150, spread: 0.3},
 	} {
@@ -71,6 +80,82 @@ func BenchmarkFrame(b *testing.B) {
 				}
 				s.render(render)
 				gl.Finish()
+			}
+		})
+	}
+}
+
+// BenchmarkUnusualNodes draws 100,000 nodes of which a few are used as more than a place. It times
+// that use too.
+func BenchmarkUnusualNodes(b *testing.B) {
+	var at math32.Vector3
+	for _, c := range []struct {
+		name  string
+		frame func(p *scene.NodePool, some *scene.Node, hand *core.Node)
+	}{
+		{"none", func(*scene.NodePool, *scene.Node, *core.Node) {}},
+		{"one-with-a-child", func(_ *scene.NodePool, n *scene.Node, _ *core.Node) {
+			if len(n.Children()) == 0 {
+				n.Add(core.NewNode())
+			}
+		}},
+		{"one-asked-where-it-is", func(_ *scene.NodePool, n *scene.Node, _ *core.Node) { n.WorldPosition(&at) }},
+		{"all-named", func(p *scene.NodePool, some *scene.Node, _ *core.Node) {
+			if some.Name() == "" {
+				for _, n := range p.All() {
+					n.SetName("a")
+				}
+			}
+		}},
+		{"20-reparented", func(p *scene.NodePool, _ *scene.Node, hand *core.Node) {
+			for range 20 {
+				h, n, _ := p.Spawn(scene.Pose{})
+				hand.Add(n)
+				_ = p.ReleaseAfter(h, 1)
+			}
+		}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			s, hand := newStudio(b), core.NewNode()
+			sub := s.add(kinds[0], cube(), 100_000)
+			for _, e := range scattered(100_000 - 20) {
+				e.Position.MultiplyScalar(0.3)
+				sub.put(e)
+			}
+			s.root.Add(hand)
+			p := sub.Drawable.(*scene.NodePool)
+			s.render(s.renderer.Render)
+			for b.Loop() {
+				p.Update(1)
+				c.frame(p, p.At(50_000), hand)
+				s.render(s.renderer.Render)
+				gl.Finish()
+			}
+		})
+	}
+}
+
+// BenchmarkLifetimes updates 100,000 nodes with a task each, once their order has had time to drift.
+func BenchmarkLifetimes(b *testing.B) {
+	const step = time.Second / 60
+	for name, spread := range map[string]time.Duration{"equal": 0, "random": 3 * time.Second} {
+		b.Run(name, func(b *testing.B) {
+			p, random := must(scene.NewNodePool(cube(), pool.Options{Size: 100_000})), rand.New(rand.NewPCG(1, 2))
+			defer p.Close()
+			rise := func(_ pool.Handle, n *scene.Node, dt float32) bool { n.TranslateY(dt); return true }
+			frame := func() {
+				p.Update(step)
+				for range 100_000 / 151 {
+					h, _, _ := p.Spawn(scene.Pose{})
+					_ = p.Every(h, rise)
+					_ = p.ReleaseAfter(h, 2500*time.Millisecond+time.Duration((random.Float64()-0.5)*float64(spread)))
+				}
+			}
+			for range 1500 {
+				frame()
+			}
+			for b.Loop() {
+				frame()
 			}
 		})
 	}

@@ -38,6 +38,7 @@ func NewEntityPool(m *Model, opts pool.Options) (*EntityPool, error) {
 	rows, err := pool.NewWith(pool.Lifecycle[Entity]{
 		Reset: func(e *Entity) {
 			*e = Entity{Pose{Rotation: math32.Quaternion{W: 1}}, math32.Vector3{X: 1, Y: 1, Z: 1}, White}
+			p.edits++
 		},
 		Close: func() { p.meshes = nil; p.close() },
 	}, opts)

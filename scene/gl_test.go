@@ -154,6 +154,8 @@ func want[T comparable](t testing.TB, what string, got, want T) {
 
 func cube() *scene.Model { return must(scene.NewCache().Load("cube")) }
 
+func torus() *scene.Model { return must(scene.NewCache().Load("torus")) }
+
 // square returns a part that faces the camera, 2 units wide.
 func square(x float32, m model.Material) model.Part {
 	front := math32.Vector3{Z: 1}

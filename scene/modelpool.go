@@ -107,8 +107,7 @@ func (p *modelPool[T]) DrawnTriangles() int { return p.batch.picture.work.Triang
 type rowSource[T any] modelPool[T]
 
 func (p *rowSource[T]) state() (sourceState, workers.Runner) {
-	s := p.objects.Stats()
-	return sourceState{s, p.edits}, p.threads.of(s)
+	return sourceState{p.objects.Len(), p.objects.Slots(), p.edits, p.objects.Now()}, p.runner()
 }
 
 // Gather puts together the spans of a page.

@@ -11,7 +11,8 @@ import (
 // you would any other; all of that is undone when its life ends.
 //
 // While g3n draws it by itself, because it has another parent or instancing is off, its last child
-// is the model's mesh.
+// is the model's mesh. Where g3n wants a *core.Node, use GetNode: the embedded field bypasses the
+// methods here.
 type Node struct {
 	core.Node
 	member graph.Member
@@ -45,6 +46,15 @@ func (n *Node) SetName(name string) {
 func (n *Node) SetLoaderID(id string) {
 	n.member.List()
 	n.Node.SetLoaderID(id)
+}
+
+// Subscribe subscribes to the node's events for as long as this life lasts.
+func (n *Node) Subscribe(event string, callback core.Callback) { n.SubscribeID(event, nil, callback) }
+
+// SubscribeID is like [Node.Subscribe], with an id by which to unsubscribe.
+func (n *Node) SubscribeID(event string, id any, callback core.Callback) {
+	n.member.Subscribed()
+	n.Node.SubscribeID(event, id, callback)
 }
 
 // UpdateMatrixWorld updates the matrices of the node and its descendants.

@@ -88,9 +88,10 @@ func prefetchNodes(nodes []*Node) { prefetch.Each(nodes, graph.FirstDrawn, graph
 func (p *NodePool) enter(h pool.Handle, n *Node) {
 	slot := h.Slot()
 	if slot >= len(p.bySlot) {
-		p.bySlot = append(p.bySlot, make([]*Node, p.Stats().Slots-len(p.bySlot))...)
+		p.bySlot = append(p.bySlot, make([]*Node, p.Slots()-len(p.bySlot))...)
 	}
 	p.bySlot[slot] = n
+	p.edits++
 	n.member.Enter(slot)
 }
 
@@ -142,11 +143,17 @@ func (p *NodePool) prefetchAhead(slot, n int) {
 }
 
 func (p *NodePool) read(s pool.Span, into []Transform) {
-	for i := range into {
-		if i%prefetchGroup == 0 && len(into) > 1 {
-			p.prefetchAhead(s.From+i, min(prefetchGroup, len(into)-i))
+	if len(into) == 1 { // which may be on its way in, and not yet in bySlot
+		into[0] = transformOf(&p.At(s.From).Node)
+		return
+	}
+	for i := 0; i < len(into); i += prefetchGroup {
+		end := min(i+prefetchGroup, len(into))
+		p.prefetchAhead(s.From+i, end-i)
+		for k, n := range p.bySlot[s.From+i : s.From+end] {
+			t := &into[i+k]
+			t.Position, t.Rotation, t.Scale = n.Position(), n.Quaternion(), n.Scale()
 		}
-		into[i] = transformOf(&p.At(s.From + i).Node)
 	}
 }
 

@@ -278,7 +278,7 @@ func (c *comparison) call(method reflect.Method) {
 			return
 		}
 	}
-	// Through the embedded field, a pooled node can be changed but not asked or named.
+	// Through the embedded field, a pooled node can be changed but not asked, named or told of descendants.
 	route := c.random.IntN(3)
 	if route == 2 && (method.Type.NumOut() > 0 || name == "SetName" || name == "SetLoaderID") || route == 1 && (name == "Parent" || name == "BoundingBox") {
 		route = 0
@@ -287,6 +287,9 @@ func (c *comparison) call(method reflect.Method) {
 		c.both(func(w *twin) { w.settle(w == c.plain) })
 	}
 	arguments := c.arguments(method, target)
+	if args := arguments(c.plain); route == 2 && len(args) > 1 && args[0].String() == core.OnDescendant {
+		route = 0
+	}
 	c.note("%d.%s%v by route %d", target, name, describe(c.plain, arguments(c.plain)), route)
 	var answers [][]any
 	c.both(func(w *twin) {

@@ -38,6 +38,7 @@ type Renderer struct {
 	stock    *renderer.Renderer
 	programs map[programKey]*gls.Program
 	seed     maphash.Seed
+	meshes   *graph.MeshSetup
 
 	// A g3n renderer binds a program only when it differs from the one that it bound last. So each
 	// frame puts back the one that it found, and the stock renderer is handed its own again.
@@ -68,7 +69,7 @@ type programKey struct {
 
 // NewRenderer returns a renderer for the current GL context.
 func NewRenderer(gs *gls.GLS) (*Renderer, error) {
-	r := &Renderer{gs: gs, stock: renderer.NewRenderer(gs), programs: map[programKey]*gls.Program{}, seed: maphash.MakeSeed()}
+	r := &Renderer{gs: gs, stock: renderer.NewRenderer(gs), programs: map[programKey]*gls.Program{}, seed: maphash.MakeSeed(), meshes: graph.NewMeshSetup()}
 	return r, errors.Join(graph.Check(), gpu.Load(), r.stock.AddDefaultShaders())
 }
 
@@ -141,7 +142,7 @@ func (r *Renderer) Render(root core.INode, cam camera.ICamera) error {
 				}
 			}
 		}
-		item.Render(r.gs, &r.frame)
+		r.meshes.Draw(item, r.gs, &r.frame)
 	}
 	r.gs.DepthMask(true) // or the next frame's depth is not cleared
 	return nil

@@ -181,10 +181,10 @@ func TestPicturesAndShadowsAreThoseOfBakedMeshesForAnyScale(t *testing.T) {
 				var local math32.Matrix4
 				world := p.GetNode().Matrix()
 				if e.Scale.Y == 0 { // flat, with a front and a back
-					e.Scale.Y = 1e-3 / unit
+					e.Scale.Y = 1e-5 / unit
 				}
 				if round == 2 {
-					world[10] = 1e-3
+					world[10] = 1e-5
 				}
 				matrices = append(matrices, *world.Multiply(local.Compose(&e.Position, &e.Rotation, &e.Scale)))
 			}

@@ -25,16 +25,17 @@ func (p *modelPool[T]) SetWorkers(w workers.Runner) { p.threads.runner = w }
 // SetThreads has the pool share its cache's set of n threads. The default, 0, is one for each core.
 func (p *modelPool[T]) SetThreads(n int) {
 	p.threads.runner, p.threads.count = nil, max(n, 0)
-	p.threads.of(p.objects.Stats())
+	p.runner()
 }
 
-// of goes by a pool's size, not by its use, to start the threads, so that filling a warm pool
+// runner goes by a pool's size, not by its use, to start the threads, so that filling a warm pool
 // allocates nothing.
-func (t *threads) of(s pool.Stats) workers.Runner {
-	if t.runner == nil && t.cache != nil && s.Slots >= worthSharing {
+func (p *poolNode[T]) runner() workers.Runner {
+	t := &p.threads
+	if t.runner == nil && t.cache != nil && p.objects.Slots() >= worthSharing {
 		t.runner = t.cache.workers(t.count)
 	}
-	if t.runner == nil || s.Active < worthSharing {
+	if t.runner == nil || p.objects.Len() < worthSharing {
 		return workers.Serial{}
 	}
 	return t.runner
@@ -42,8 +43,7 @@ func (t *threads) of(s pool.Stats) workers.Runner {
 
 // forPages runs job over the pool's pages: runs of pool.MaxSpan slots, which no span crosses.
 func (p *poolNode[T]) forPages(job workers.Job) {
-	s := p.objects.Stats()
-	p.threads.of(s).Run((s.Slots+pool.MaxSpan-1)/pool.MaxSpan, pagesPerJob, job)
+	p.runner().Run((p.objects.Slots()+pool.MaxSpan-1)/pool.MaxSpan, pagesPerJob, job)
 }
 
 // slotsOf returns the slots of the pages from lo up to hi.

@@ -128,10 +128,10 @@ func sameLayout(theirs, ours reflect.Type) error {
 func embedded[T any](m material.IMaterial) *T { return embeddedIn[T](reflect.ValueOf(m)) }
 
 func embeddedIn[T any](v reflect.Value) *T {
-	if v = reflect.Indirect(v); !v.CanAddr() || v.Kind() != reflect.Struct {
+	if v = reflect.Indirect(v); v.Kind() != reflect.Struct {
 		return nil
 	}
-	if v.Type() == reflect.TypeFor[T]() {
+	if v.CanAddr() && v.Type() == reflect.TypeFor[T]() {
 		return (*T)(v.Addr().UnsafePointer())
 	}
 	for k := range v.NumField() {

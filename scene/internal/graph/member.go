@@ -140,7 +140,7 @@ func (m *Member) Enter(slot int) {
 func (m *Member) Leave(self core.INode) {
 	n := m.node
 	n.visible = false
-	if m.shape != nil {
+	if m.shape != nil && (m.used || len(n.evmap) != 1) { // looking into the map would cost three cache misses a life
 		m.unsubscribe(self)
 	}
 	if n.inode = self; !m.used && n.parent == m.home() {
@@ -190,6 +190,9 @@ func (m *Member) Destroy() {
 	}
 	m.node.parent, m.watch, m.away = nil, none, true
 }
+
+// Subscribed notes that the member has a subscription to lose with its life.
+func (m *Member) Subscribed() { m.used = true }
 
 // List puts the member in g3n's list of the group's children, where FindPath and Remove look.
 func (m *Member) List() {
