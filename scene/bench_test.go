@@ -29,40 +29,43 @@ func layered(parts, squares int) *scene.Model {
 
 // BenchmarkFrame draws objects that stand still. With GALLIUM_NOOP=1 it times the engine alone.
 func BenchmarkFrame(b *testing.B) {
-	glass := modelOf(square(0, model.Material{Color: white, Alpha: model.AlphaBlend}))
+	glass := func() *scene.Model { return modelOf(square(0, model.Material{Color: white, Alpha: model.AlphaBlend})) }
 	for _, c := range []struct {
-		name                     string
-		model                    *scene.Model
-		pools, each              int
-		spread                   float32
-		stock, blended, entities bool
+		name                            string
+		model                           func() *scene.Model
+		pools, each                     int
+		spread                          float32
+		stock, blended, entities, small bool
 	}{
-		{name: "10k", model: cube(), pools: 1, each: 10_000, spread: 0.3},
-		{name: "10k-in-g3n", model: cube(), pools: 1, each: 10_000, spread: 0.3, stock: true},
-		{name: "10k-between-steps", model: cube(), pools: 1, each: 10_000, spread: 0.3, blended: true},
-		{name: "100k", model: cube(), pools: 1, each: 100_000, spread: 0.3},
-		{name: "100k-between-steps", model: cube(), pools: 1, each: 100_000, spread: 0.3, blended: true},
-		{name: "100k-mostly-off-screen", model: cube(), pools: 1, each: 100_000, spread: 10},
-		{name: "1M-entities-between-steps", model: cube(), pools: 1, each: 1_000_000, spread: 0.3, blended: true, entities: true},
-		{name: "10k-mostly-off-screen", model: cube(), pools: 1, each: 10_000, spread: 10},
+		{name: "10k", model: cube, pools: 1, each: 10_000, spread: 0.3},
+		{name: "10k-in-g3n", model: cube, pools: 1, each: 10_000, spread: 0.3, stock: true},
+		{name: "10k-between-steps", model: cube, pools: 1, each: 10_000, spread: 0.3, blended: true},
+		{name: "100k", model: cube, pools: 1, each: 100_000, spread: 0.3},
+		{name: "100k-between-steps", model: cube, pools: 1, each: 100_000, spread: 0.3, blended: true},
+		{name: "100k-mostly-off-screen", model: cube, pools: 1, each: 100_000, spread: 10},
+		{name: "1M-entities-between-steps", model: cube, pools: 1, each: 1_000_000, spread: 0.3, blended: true, entities: true},
+		{name: "10k-mostly-off-screen", model: cube, pools: 1, each: 10_000, spread: 10},
 		{name: "10k-transparent", model: glass, pools: 1, each: 10_000, spread: 0.3},
-		{name: "200-pools-of-50", model: cube(), pools: 200, each: 50, spread: 0.3},
-		{name: "200-pools-of-50-in-g3n", model: cube(), pools: 200, each: 50, spread: 0.3, stock: true},
-		{name: "400-pools-of-5", model: cube(), pools: 400, each: 5, spread: 0.3},
-		{name: "4000-pools-of-5", model: cube(), pools: 4000, each: 5, spread: 0.3},
-		{name: "20-pools-of-10k", model: cube(), pools: 20, each: 10_000, spread: 0.3},
-		{name: "100k-with-levels", model: torus(), pools: 1, each: 100_000, spread: 0.3},
-		{name: "100k-entities", model: cube(), pools: 1, each: 100_000, spread: 0.3, entities: true},
-		{name: "100k-entities-with-levels", model: torus(), pools: 1, each: 100_000, spread: 0.3, entities: true},
-		{name: "150-of-50-textured-parts", model: layered(50, 1), pools: 1, each: 150, spread: 0.3},
-		{name: "150-of-100k-triangles", model: layered(1, 50_000), pools: 1, each: 150, spread: 0.3},
+		{name: "200-pools-of-50", model: cube, pools: 200, each: 50, spread: 0.3},
+		{name: "200-pools-of-50-in-g3n", model: cube, pools: 200, each: 50, spread: 0.3, stock: true},
+		{name: "400-pools-of-5", model: cube, pools: 400, each: 5, spread: 0.3},
+		{name: "4000-pools-of-5", model: cube, pools: 4000, each: 5, spread: 0.3},
+		{name: "20-pools-of-10k", model: cube, pools: 20, each: 10_000, spread: 0.3},
+		{name: "100k-with-levels", model: torus, small: true, pools: 1, each: 100_000, spread: 0.3},
+		{name: "100k-entities", model: cube, pools: 1, each: 100_000, spread: 0.3, entities: true},
+		{name: "100k-entities-with-levels", model: torus, small: true, pools: 1, each: 100_000, spread: 0.3, entities: true},
+		{name: "150-of-50-textured-parts", model: func() *scene.Model { return layered(50, 1) }, pools: 1, each: 150, spread: 0.3},
+		{name: "150-of-100k-triangles", model: func() *scene.Model { return layered(1, 50_000) }, pools: 1, each: 150, spread: 0.3},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			s := newStudio(b)
+			s, m := newStudio(b), c.model()
 			var pools []subject
 			for range c.pools {
-				p := s.add(kind{entities: c.entities, instanced: true}, c.model, c.each)
+				p := s.add(kind{entities: c.entities, instanced: true}, m, c.each)
 				for _, e := range scattered(c.each) {
+					if c.small {
+						e.Scale.MultiplyScalar(0.1)
+					}
 					e.Position.MultiplyScalar(c.spread)
 					p.put(e)
 				}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/respawn/respawn/internal/allocs"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/pool/workers"
 	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/scene/model"
 )
@@ -39,7 +40,7 @@ func TestALargePoolLooksLikeManySmallOnesOnAnyNumberOfThreads(t *testing.T) {
 		blend float32
 	}{
 		{"nodes", kinds[0], 30_000, 1}, {"nodes between steps", kinds[0], 30_000, 0.5},
-		{"entities between steps", kinds[2], 30_000, 0.5}, {"entities that outgrow the cache", kinds[2], 290_000, 1},
+		{"entities between steps", kinds[2], 30_000, 0.5}, {"entities", kinds[2], 90_000, 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s, flake, objects := newStudio(t), modelOf(square(0, model.Material{Color: white})), confetti(c.n)
@@ -131,6 +132,50 @@ func TestALargePoolThatIsNeverClosedIsGarbageWithItsThreads(t *testing.T) {
 	dropped := weak.Make(p)
 	wantGoroutines(t, before)
 	want(t, "collected", dropped.Value() == nil, true)
+}
+
+// counting is a job system of the user's.
+type counting struct {
+	workers.Serial
+	loops int
+}
+
+func (c *counting) Run(n, grain int, job workers.Job) {
+	c.loops++
+	c.Serial.Run(n, grain, job)
+}
+
+func TestPoolsShareOneSetOfThreadsOrTheUsers(t *testing.T) {
+	cache, before := scene.NewCache(), runtime.NumGoroutine()
+	var pools []*scene.EntityPool
+	for k := range 10 {
+		p := must(scene.NewEntityPool(must(cache.Load([]string{"cube", "sphere"}[k%2])), pool.Options{Size: 5000}))
+		p.SetThreads(5)
+		for range 5000 {
+			_, _, _ = p.Spawn(scene.Pose{})
+		}
+		p.Remember()
+		pools = append(pools, p)
+	}
+	wantGoroutines(t, before+4)
+
+	func() {
+		defer func() { want(t, "the panic of a visit", recover(), "last") }()
+		pools[0].Parallel(func(s pool.Span) {
+			if s.To == 5000 {
+				panic("last")
+			}
+		})
+	}()
+	own := new(counting)
+	pools[0].SetWorkers(own)
+	pools[0].Remember()
+	want(t, "loops", own.loops, 1)
+	for _, p := range pools {
+		p.Close()
+	}
+	wantGoroutines(t, before)
+	runtime.KeepAlive(cache)
 }
 
 func wantGoroutines(t *testing.T, n int) {

@@ -109,7 +109,7 @@ func (m *Model) box() math32.Box3 {
 
 func (m *Model) cullModel() cull.Model {
 	a := m.asset
-	return cull.Model{Radius: m.size * a.extent.Length() / 2, Triangles: a.triangles[0], Levels: a.levels, Size: m.size}
+	return cull.Model{Radius: m.size * a.extent.Length() / 2, Triangles: a.triangles, Levels: a.levels, Size: m.size}
 }
 
 func (m *Model) validate() error {

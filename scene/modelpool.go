@@ -124,7 +124,7 @@ func (p *rowSource[T]) Gather(number int, page *cull.Page) {
 		}
 		if p.levels != nil {
 			page.History = p.levels.Rows(pool.Span{From: from, To: span.To})
-			for i := range rows {
+			for i := range len(rows) % pool.MaxSpan {
 				page.Slots[uint8(n+i)] = uint8(span.From + i)
 			}
 		}

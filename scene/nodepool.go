@@ -1,10 +1,9 @@
 package scene
 
 import (
-	"github.com/g3n/engine/math32"
-
 	"github.com/respawn/respawn/internal/prefetch"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene/internal/cull"
 	"github.com/respawn/respawn/scene/internal/graph"
 )
 
@@ -165,7 +164,7 @@ func (p *NodePool) rows(s pool.Span, rows []Entity) []Entity {
 		readNodes(rows[i:end], nodes[i:], tints[i:])
 	}
 	for _, slot := range p.group.AwayIn(s.From, s.To) { // its new parent draws it, if it has one
-		rows[int(slot)-s.From].Scale = math32.Vector3{}
+		rows[int(slot)-s.From].Scale = cull.Hidden()
 	}
 	return rows
 }
@@ -176,7 +175,7 @@ func readNodes(rows []Entity, nodes []*Node, tints []tint) {
 		row := &rows[i]
 		row.Position, row.Rotation, row.Scale, row.Color = n.Position(), n.Quaternion(), n.Scale(), tints[i].color()
 		if !n.Visible() {
-			row.Scale = math32.Vector3{}
+			row.Scale = cull.Hidden()
 		}
 	}
 }

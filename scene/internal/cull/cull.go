@@ -3,6 +3,7 @@
 package cull
 
 import (
+	"math"
 	"slices"
 
 	"github.com/g3n/engine/math32"
@@ -10,13 +11,17 @@ import (
 	"github.com/respawn/respawn/pool/workers"
 )
 
-// Row is all that is needed to draw one object. One with no scale is hidden.
+// Row is all that is needed to draw one object. One with no scale is hidden, but may
+// be listed all the same unless its scale is [Hidden].
 type Row struct {
 	Position math32.Vector3
 	Rotation math32.Quaternion
 	Scale    math32.Vector3
 	Color    uint32
 }
+
+// Hidden returns a scale of zero that is never listed: its sign bit has the page looked at row by row.
+func Hidden() math32.Vector3 { return math32.Vector3{X: math.Float32frombits(signBit)} }
 
 // List is a run of a culler's output whose rows are drawn alike.
 type List struct {

@@ -1,12 +1,16 @@
 package cull
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+	"unsafe"
+)
 
 // PageSize is the most rows of a page.
 const PageSize = 256
 
 // Testing an object against the frustum costs more than drawing a few unseen triangles, so a page
-// of a light model goes unculled when a sample of it is all in view.
+// of light objects goes unculled when a sample of it is all in view.
 const (
 	lightModel = 64 // triangles
 	sampleSize = 8
@@ -18,12 +22,11 @@ type Page struct {
 	Scratch []Row
 
 	// For a model with levels: the level that each slot had last, which is 0 at the start of a life,
-	// and the slot of each row.
+	// and the slot of each row, unless the page is full.
 	History []uint8
 	Slots   [PageSize]uint8
 
 	seen         int
-	whole        bool // all rows are seen, and of class 0
 	counts, next [classes]int32
 	index        [PageSize]uint8 // of each row that is seen
 	class        [PageSize]class
@@ -42,66 +45,112 @@ func (p *Page) classify(v *View) {
 	if p.seen = 0; len(p.Rows) == 0 {
 		return
 	}
-	clear(p.counts[:2*v.levels.Len()])
-	positive := allPositive(p.Rows)
-	if p.whole = positive && v.unculled(p.Rows); p.whole {
-		p.seen, p.counts[0] = len(p.Rows), int32(len(p.Rows))
-		return
+	signed, counts := anySigned(p.Rows), p.counts[:2*v.levels.Len()]
+	if clear(counts); !signed && v.sampleLight(p.Rows) {
+		p.seen, p.index = len(p.Rows), ascending
+		if p.chooseLevels(v); p.light(v) {
+			return
+		}
+		clear(counts)
 	}
 	p.seen = v.inView(p.Rows, &p.index)
-	if positive && v.levels.Len() == 1 {
-		clear(p.class[:p.seen])
-		p.counts[0] = int32(p.seen)
-		return
-	}
-	for k, i := range p.index[:p.seen] {
-		row := &p.Rows[i]
-		var c class
-		if v.levels.Len() > 1 {
-			c = class(2 * v.level(row, &p.History[p.Slots[i]]))
+	p.chooseLevels(v)
+	for k := 0; signed && k < p.seen; k++ {
+		if s := &p.Rows[p.index[k]].Scale; (s.X < 0) != (s.Y < 0) != (s.Z < 0) {
+			counts[p.class[k]]--
+			p.class[k]++
+			counts[p.class[k]]++
 		}
-		if !positive && (row.Scale.X < 0) != (row.Scale.Y < 0) != (row.Scale.Z < 0) {
-			c++
-		}
-		p.class[k] = c
-		p.counts[c%classes]++
 	}
 }
 
-// allPositive reports whether every scale is above zero on every axis.
-func allPositive(rows []Row) bool {
-	var signs uint32
+var ascending = func() (index [PageSize]uint8) {
+	for i := range index {
+		index[i] = uint8(i)
+	}
+	return index
+}()
+
+// anySigned reports whether a scale has a sign bit set.
+func anySigned(rows []Row) bool {
+	var xy uint64
+	var z uint32
 	for i := range rows {
 		s := &rows[i].Scale
-		x, y, z := math.Float32bits(s.X), math.Float32bits(s.Y), math.Float32bits(s.Z)
-		signs |= x | y | z | (x - 1) | (y - 1) | (z - 1)
+		xy |= binary.NativeEndian.Uint64((*[8]byte)(unsafe.Pointer(s))[:])
+		z |= math.Float32bits(s.Z)
 	}
-	return signs&signBit == 0
+	return (uint32(xy)|uint32(xy>>32)|z)&signBit != 0
 }
 
-// unculled reports whether rows are better drawn whole than tested.
-func (v *View) unculled(rows []Row) bool {
-	if len(rows) < 4*sampleSize || v.levels.Len() > 1 || v.triangles > lightModel {
+// sampleLight reports whether a sample of the rows is all in view, and of few triangles.
+func (v *View) sampleLight(rows []Row) bool {
+	if len(rows) < 4*sampleSize {
 		return false
 	}
 	var sample [sampleSize]Row
 	for k := range sample {
-		sample[k] = rows[k*(len(rows)-1)/(sampleSize-1)]
+		if sample[k] = rows[k*(len(rows)-1)/(sampleSize-1)]; v.triangles[v.level(&sample[k], new(uint8))] > lightModel {
+			return false
+		}
 	}
 	var index [PageSize]uint8
 	return v.inView(sample[:], &index) == sampleSize
 }
 
+// light reports whether the rows are of few triangles on the whole.
+func (p *Page) light(v *View) bool {
+	triangles := 0
+	for level := range v.levels.Len() {
+		triangles += int(p.counts[2*level]) * v.triangles[level]
+	}
+	return triangles <= p.seen*lightModel
+}
+
+// chooseLevels gives each row that is seen the class of its level.
+func (p *Page) chooseLevels(v *View) {
+	if v.levels == nil {
+		clear(p.class[:p.seen])
+		p.counts[0] = int32(p.seen)
+		return
+	}
+	var none [PageSize]uint8
+	history, slots := p.History, &p.Slots
+	if len(p.Rows) == PageSize {
+		slots = &ascending
+	}
+	if v.Steady {
+		history = none[:]
+	}
+	rows, levels, w, reach, tolerance := p.Rows, v.levels, v.w, v.reach, v.tolerance
+	for k, i := range p.index[:p.seen] {
+		c := class(2 * levels.choose(rows[i].allowed(&w, reach, tolerance), &history[slots[i]]))
+		p.class[uint8(k)] = c
+		p.counts[c%classes]++
+	}
+}
+
 func (p *Page) copyTo(out []Row) {
-	switch {
+	switch c := p.class[0]; {
 	case p.seen == 0:
-	case p.whole:
-		copy(out[p.next[0]:], p.Rows)
+	case int(p.counts[c]) == len(p.Rows):
+		copy(out[p.next[c]:], p.Rows)
 	default:
 		for k, i := range p.index[:p.seen] {
-			next := &p.next[p.class[k]%classes]
-			out[*next] = p.Rows[i]
+			next := &p.next[p.class[uint8(k)]%classes]
+			// In pieces, which the compiler moves directly. It would copy a whole row twice.
+			to, from := (*rowBytes)(unsafe.Pointer(&out[*next])), (*rowBytes)(unsafe.Pointer(&p.Rows[i]))
+			to.a = from.a
+			to.b = from.b
+			to.c = from.c
+			to.d = from.d
 			*next++
 		}
 	}
+}
+
+type rowBytes struct {
+	a, b [16]byte
+	c    [8]byte
+	d    [unsafe.Sizeof(Row{}) - 40]byte
 }

@@ -9,7 +9,7 @@ import (
 // Model is what culling needs to know of the model that the rows show, at a scale of 1.
 type Model struct {
 	Radius    float32 // of a sphere round its origin
-	Triangles int
+	Triangles []int   // of each level
 	Levels    *Levels // nil draws the full mesh
 	Size      float32 // the length of one unit of the levels' errors
 }
@@ -25,7 +25,7 @@ type View struct {
 	// How far past each limit of clip space the centre of a visible object of scale 1 can lie.
 	marginX, marginY, marginNear, marginFar float32
 
-	triangles int
+	triangles []int
 	levels    *Levels
 	reach     float32 // how much nearer than its centre an object of scale 1 comes, in w
 	tolerance float32 // the error that is allowed at w = 1 and a scale of 1
@@ -83,15 +83,17 @@ func (v *View) inView(rows []Row, index *[PageSize]uint8) (n int) {
 
 // Level returns the level for one object of scale 1 at the origin. last is as in [Page.History].
 func (v *View) Level(last *uint8) uint8 {
-	if v.levels == nil {
-		return 0
-	}
 	return v.level(&Row{Scale: math32.Vector3{X: 1, Y: 1, Z: 1}}, last)
 }
 
 func (v *View) level(r *Row, last *uint8) uint8 {
-	if v.Steady {
-		last = new(uint8)
+	if v.levels == nil {
+		return 0
 	}
-	return v.levels.choose((dot(&v.w, &r.Position)/math.Float32frombits(r.largestScale())-v.reach)*v.tolerance, last)
+	return v.levels.choose(r.allowed(&v.w, v.reach, v.tolerance), last)
+}
+
+// allowed returns the error that goes unseen at the nearest point of an object.
+func (r *Row) allowed(w *math32.Vector4, reach, tolerance float32) float32 {
+	return (dot(w, &r.Position)/math.Float32frombits(r.largestScale()) - reach) * tolerance
 }
