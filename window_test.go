@@ -34,7 +34,13 @@ type window struct {
 	shots          int
 }
 
+// open waits until the window shows its scene.
 func open(t *testing.T, flags string) *window {
+	t.Helper()
+	return openTitled(t, "^respawn: ", flags)
+}
+
+func openTitled(t *testing.T, pattern, flags string) *window {
 	t.Helper()
 	needX11(t)
 	w := &window{T: t, cmd: exec.CommandContext(t.Context(), binary, strings.Fields("-json -window 640x360 "+flags)...)}
@@ -43,7 +49,7 @@ func open(t *testing.T, flags string) *window {
 		t.Fatal(err)
 	}
 	w.until("the window opens", func() bool {
-		found, _ := exec.Command("xdotool", "search", "--onlyvisible", "--all", "--pid", strconv.Itoa(w.cmd.Process.Pid), "--name", "^respawn: ").Output()
+		found, _ := exec.Command("xdotool", "search", "--onlyvisible", "--all", "--pid", strconv.Itoa(w.cmd.Process.Pid), "--name", pattern).Output()
 		w.id = strings.TrimSpace(string(found))
 		return w.id != ""
 	})

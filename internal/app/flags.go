@@ -266,9 +266,10 @@ func (o *options) setRate(value string) error {
 
 func (o *options) setDetail(value string) error {
 	pixels, err := strconv.ParseFloat(value, 64)
-	if o.overrides.Detail = &pixels; err != nil {
-		return errors.New("give a number of pixels, as in 0.5, or 0 for the full mesh")
+	if inside := pixels >= 0 && pixels <= scenefile.MaxDetail; err != nil || !inside { // NaN is not
+		return fmt.Errorf("give a number of pixels from 0 to %d, as in 0.5; 0 draws the full mesh", scenefile.MaxDetail)
 	}
+	o.overrides.Detail = &pixels
 	return nil
 }
 

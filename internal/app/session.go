@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/respawn/respawn/internal/clock"
@@ -243,10 +244,14 @@ func (s *session) replace(next *nextStage) error {
 	s.showMessage("", false)
 	if !next.setup.sameWork(s.playing) {
 		s.screen.overlay.ForgetModes()
-		if warnings := next.stage.Models.Warnings(); len(warnings) > 0 {
-			s.warn(warnings)
-			s.showMessage(warnings[0], true)
-		}
+	}
+	warnings := next.stage.Models.Warnings()
+	if next.setup.drops == s.playing.drops { // a model that stays has given its own already
+		given := s.stage.Models.Warnings()
+		warnings = slices.DeleteFunc(warnings, func(w string) bool { return slices.Contains(given, w) })
+	}
+	if s.warn(warnings); len(warnings) > 0 {
+		s.showMessage(warnings[0], true)
 	}
 	s.stage, s.playing, s.warmed = next.stage, next.setup, 0
 	if err := s.screen.show(s.stage); err != nil {

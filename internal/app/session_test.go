@@ -1,7 +1,10 @@
 package app
 
 import (
+	"context"
+	"errors"
 	"flag"
+	"fmt"
 	"log"
 	"math/rand/v2"
 	"os"
@@ -89,6 +92,27 @@ func TestADroppedFileSwapsTheModelAndABadOneLeavesTheSceneRunning(t *testing.T) 
 	}
 }
 
+func TestAskingForAnotherModelCancelsTheBuildOfTheFirst(t *testing.T) {
+	s := startSession(t)
+	const side = 150
+	var obj strings.Builder
+	for k := range side * side {
+		fmt.Fprintln(&obj, "v", k/side, k*k%7, k%side)
+		if k > side && k%side > 0 {
+			fmt.Fprintln(&obj, "f", k+1, k, k-side, k+1-side)
+		}
+	}
+	hills := filepath.Join(t.TempDir(), "hills.obj")
+	check(t, os.WriteFile(hills, []byte(obj.String()), 0o666))
+	s.drop([]string{hills})
+	first := s.next
+	s.typed('o')
+	settle(t, s)
+	if got := s.stage.Scene.Pools[0].Model.Name; !errors.Is(first.err, context.Canceled) || got != "cube" || s.screen.state.Message != "" {
+		t.Errorf("the first load ended with %v, and %s is shown with %q", first.err, got, s.screen.state.Message)
+	}
+}
+
 func TestASpawnThatFailsIsShown(t *testing.T) {
 	s := startSession(t)
 	s.stage.Throw(2e6, 0)
@@ -112,6 +136,7 @@ func TestADroppedFileThatAnOutputWouldReplaceIsRefused(t *testing.T) {
 
 func TestAFrameThatFollowsTheClockAllocatesNothing(t *testing.T) {
 	s := startSession(t)
+	s.typed('l')
 	for range 300 {
 		s.stage.Step()
 	}
@@ -130,7 +155,7 @@ func TestEnduranceOfRandomKeysResizesAndMinimising(t *testing.T) {
 	home, w := s.playing, s.screen.window
 	mash := func(enough func(events int) bool) (events, objects, heap, goroutines int) {
 		for ; !enough(events); events++ {
-			switch keys := "msoi+- .rh"; random.IntN(8) {
+			switch keys := "msoil+- .rh"; random.IntN(8) {
 			case 0:
 				w.SetSize(16+random.IntN(600), 16+random.IntN(400))
 			case 1:

@@ -19,7 +19,7 @@ type Overrides struct {
 	Rate      *float64
 	Lifetime  *time.Duration
 	WhenEmpty string
-	Detail    *float64
+	Detail    *float64 // from 0 to MaxDetail
 }
 
 // With returns a copy of the scene with the overrides applied. An error names the flag at fault.
@@ -43,9 +43,6 @@ func (s *Scene) With(o Overrides) (*Scene, error) {
 		main.Model.Size = float32(o.ModelSize)
 	}
 	if o.Detail != nil {
-		if !(*o.Detail >= 0 && *o.Detail <= MaxDetail) {
-			return nil, fmt.Errorf("-detail is %v; give from 0, for the full mesh, to %d pixels", *o.Detail, MaxDetail)
-		}
 		s.Detail = float32(*o.Detail)
 	}
 	if o.WhenEmpty != "" {

@@ -56,6 +56,19 @@ func TestEveryKeyOfFormat1IsRead(t *testing.T) {
 	}
 }
 
+func TestDetailAndLevelsAreReadInEitherSpelling(t *testing.T) {
+	const start = "format = 1\nDetail = 0.5\n[[pool]]\nname = 'a'\nsize = 5\n"
+	want := []scenefile.Level{{Model: scenefile.Model{Name: filepath.Join("lod", "far.obj")}, Pixels: 40}, {Model: scenefile.Model{Name: "cube"}, Pixels: 2.5}}
+	for _, levels := range []string{
+		`levels = [{ model = 'lod\far.obj', pixels = 40 }, { Model = "Cube", PIXELS = 2.5 }]`,
+		"[[pool.levels]]\nmodel = 'lod/far.obj'\npixels = 40\n[[Pool.Levels]]\nmodel = 'cube'\npixels = 2.5",
+	} {
+		if s := must(load(t, start+levels)); s.Detail != 0.5 || !reflect.DeepEqual(s.Pools[0].Levels, want) {
+			t.Errorf("%s: %+v", levels, s)
+		}
+	}
+}
+
 func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	clean := string(must(os.ReadFile("testdata/format1.toml")))
 	want := must(load(t, clean))
@@ -76,6 +89,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 
 func TestAMistakeIsPlacedAndNamed(t *testing.T) {
 	const start = "format = 1\n[[pool]]\nname = 'a'\nsize = 5\n"
+	const level = "[[pool.levels]]\nmodel = 'a'\npixels = 4\n"
 	const spawner = start + "[[spawner]]\npool = 'a'\nrate = 1\n"
 	for text, says := range map[string]string{
 		"":                                             "format is missing",
@@ -98,6 +112,15 @@ func TestAMistakeIsPlacedAndNamed(t *testing.T) {
 		start + "colors = ['red']":                     "six hex digits",
 		start + "model = 'builtin:coins'":              `did you mean "coin"?`,
 		start + "restitution = nan":                    "restitution: NaN is impossible",
+		"detail = -1\n" + start:                        "detail: -1 is impossible; give from 0 to 10000",
+		"detail = nan\n" + start:                       "detail: NaN is impossible",
+		start + "detail = 2":                           `unknown key "detail" here; it belongs in the top of the file`,
+		start + "levels = ['far.obj']":                 "s.toml:5: pool.levels must be a list, as in [{ model",
+		start + "levels = [{model = 'a'}]":             "level 1: give both model and pixels",
+		start + "levels = [{pixel = 4}]":               `did you mean "pixels"?`,
+		start + "levels = [{model='a', pixels=0}]":     "level 1: pixels: 0 is impossible",
+		start + strings.Repeat(level, 2):               "level 2: level 1 has the same pixels",
+		start + strings.Repeat(level, 16):              "the limit is 15",
 		start + "name2 = ":                             "s.toml:5:",
 		start + start[11:]:                             `pool 2 ("a"): name: pool 1 has it too`,
 		start + "[[pool]]\nname='b'\nsize=0":           "size: 0 is impossible",
