@@ -153,7 +153,7 @@ func TestAComparisonPassesItsDetailToEveryRunAndSaysIt(t *testing.T) {
 			t.Errorf("%s: %+v", mode, got)
 		}
 	}
-	if !strings.Contains(html.UnescapeString(string(readFile(t, page))), "160x90 at -detail 62.5 on") {
+	if !strings.Contains(html.UnescapeString(string(readFile(t, page))), ", at -detail 62.5") {
 		t.Error("the report does not give the detail")
 	}
 }

@@ -59,7 +59,7 @@ func (r *Result) Display() string {
 	if r.Width == 0 {
 		return r.Renderer
 	}
-	return fmt.Sprintf("%dx%d at -detail %v on %s", r.Width, r.Height, r.Detail, r.Renderer)
+	return fmt.Sprintf("%dx%d on %s, at -detail %v", r.Width, r.Height, r.Renderer, r.Detail)
 }
 
 // PoolResult is one pool at the end of a run.

@@ -1,5 +1,5 @@
-// Package overlay draws the frame times, the pools, the help and messages over the scene, without
-// allocating.
+// Package overlay draws the frame times, the pools, the help, a legend, progress and messages over
+// the scene, without allocating.
 package overlay
 
 import (
@@ -91,6 +91,9 @@ func (o *Overlay) drawStage(s State) {
 	if o.Help {
 		o.drawHelp()
 	}
+	if o.Panel { // before the rest, which has to be read where a small window makes them overlap
+		o.drawPanel(s)
+	}
 	if o.legend.update(s.Stage); s.ShowLevels {
 		bottom = o.drawLegend(bottom)
 	}
@@ -111,7 +114,6 @@ func (o *Overlay) drawStage(s State) {
 		if name := o.refused.latest(s.Stage); name != "" {
 			o.banner(bottom, o.start("pool ").add(name).add(" is empty and refuses to spawn").line, rgb(warning))
 		}
-		o.drawPanel(s)
 	}
 }
 
