@@ -16,7 +16,7 @@ type asset struct {
 	meshes      [][]gpu.Part // of each level, the full mesh first
 	levels      *cull.Levels // nil for the full mesh alone
 	triangles   []int        // of each level
-	transparent bool
+	transparent uint16       // a bit for each level that has a transparent part
 	faces       []graph.Faces
 	images      map[*model.Image]*gpu.Image
 	drawn       *gpu.Model
@@ -81,11 +81,13 @@ func (a *asset) link(cache *Cache, image func(*model.Image) *gpu.Image) {
 			delete(a.images, picture)
 		}
 	}
-	for _, parts := range a.meshes {
+	for level, parts := range a.meshes {
 		triangles := 0
 		for _, p := range parts {
 			triangles += len(p.Indices) / 3
-			a.transparent = a.transparent || p.Material.Alpha == model.AlphaBlend
+			if p.Material.Alpha == model.AlphaBlend {
+				a.transparent |= 1 << level
+			}
 		}
 		a.triangles = append(a.triangles, triangles)
 	}

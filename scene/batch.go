@@ -63,7 +63,6 @@ func (b *batch) init(m *Model, rows source, group *graph.Group) {
 	for _, p := range []*pass{&b.picture, &b.shadow, &b.single} {
 		p.placement.SetFit(&b.shape.Fit)
 	}
-	b.shadow.view.Steady = true
 	b.uniform.Init("Placement")
 	m.asset.retain()
 }
@@ -93,7 +92,11 @@ type viewpoint struct {
 
 func (b *batch) aim(p *pass, c viewpoint) {
 	var toClip math32.Matrix4
-	p.view.Set(b.model.cullModel(), toClip.MultiplyMatrices(c.projection, c.modelView), c.width, c.height, c.detail)
+	m := b.model.cullModel()
+	if p != &b.picture {
+		m.Transparent = 0 // it needs no order
+	}
+	p.view.Set(m, toClip.MultiplyMatrices(c.projection, c.modelView), c.width, c.height, c.detail)
 	p.placement.Set(c.modelView, c.projection)
 }
 
@@ -102,12 +105,15 @@ func (b *batch) aim(p *pass, c viewpoint) {
 func (b *batch) cull(p *pass, c viewpoint) {
 	state, threads := b.source.state()
 	asset := b.model.asset
-	b.culler.Reserve(cull.Options{Slots: state.slots, Levels: asset.levels.Len(), Sorted: asset.transparent && p == &b.picture, Keep: b.casts})
+	b.culler.Reserve(cull.Options{Slots: state.slots, Levels: asset.levels.Len(), Sorted: asset.transparent != 0, Keep: b.casts})
 	var rows cull.Source = b.source
 	if p == &b.picture && b.casts && b.gathered == state {
 		rows = nil
 	}
 	b.gathered, p.lists = sourceState{}, nil
+	// A shadow map does not move. Among many sorted objects, a history would mix two levels and so
+	// multiply the draw calls.
+	p.view.Steady = p == &b.shadow || asset.transparent != 0 && state.live > cull.FewSorted
 	b.aim(p, c)
 	if state.live == 0 {
 		return
@@ -132,7 +138,10 @@ func (b *batch) begin() bool {
 func (b *batch) pictureViewpoint(gs *gls.GLS, info *core.RenderInfo, modelView *math32.Matrix4) viewpoint {
 	c := viewpoint{modelView: modelView, projection: &info.ProjMatrix}
 	if b.model.asset.levels != nil && b.detail > 0 {
-		c.width, c.height = b.model.asset.drawn.Viewport()
+		_, _, width, height := gs.GetViewport() // asking GL would wait for a threaded driver
+		if c.width, c.height = float32(width), float32(height); width == 0 {
+			c.width, c.height = b.model.asset.drawn.Viewport()
+		}
 		c.detail = b.detail
 	}
 	if b.shadowMap != nil {

@@ -36,11 +36,9 @@ type sharedImage struct {
 type entry struct {
 	source origin
 	levels bool
-	ready  chan struct{} // closed once asset or err is set
+	ready  chan struct{} // closed once the load has ended
 	asset  *asset
 	err    error
-
-	cancelled bool // by the one who was loading it, so that another has to
 }
 
 // An origin identifies a model whatever the spelling of its path.
@@ -91,7 +89,7 @@ func (c *Cache) LoadWith(ctx context.Context, name string, opts LoadOptions) (*M
 			return nil, ctx.Err()
 		case <-e.ready:
 		}
-		if !e.cancelled {
+		if e.asset != nil || e.err != nil { // or else whoever was loading it gave up
 			return e.model()
 		}
 	}
@@ -111,21 +109,23 @@ func (c *Cache) entryFor(src origin, levels bool) (e *entry, first bool) {
 }
 
 func (c *Cache) fill(ctx context.Context, e *entry, read func() (*model.Model, error), opts LoadOptions) (*Model, error) {
-	var loaded *asset
+	defer func() { // also if Progress panics, or others would wait for ever
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if e.asset == nil {
+			c.remove(e)
+		}
+		close(e.ready)
+	}()
 	data, err := read()
-	if err == nil {
-		loaded, err = newAsset(ctx, data, opts)
-		e.cancelled = err != nil && ctx.Err() != nil
-	}
-
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	defer close(e.ready)
 	if e.err = err; err != nil {
-		c.remove(e)
-	} else {
-		c.adopt(e, loaded)
+		return nil, err
 	}
+	loaded, err := newAsset(ctx, data, opts)
+	if err != nil {
+		return nil, err
+	}
+	c.adopt(e, loaded)
 	return e.model()
 }
 
@@ -157,6 +157,8 @@ func (c *Cache) remove(e *entry) {
 
 // adopt swaps the asset's images for equal ones that the cache holds already.
 func (c *Cache) adopt(e *entry, a *asset) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	e.asset, a.entry = a, e
 	a.link(c, func(picture *model.Image) *gpu.Image {
 		if c.images[picture.Sum] == nil {

@@ -25,6 +25,11 @@ type Model struct {
 // NewModel makes a model of mesh data built in code, which it takes over. The model is centred and
 // keeps its size, and its levels of detail are built.
 func NewModel(data *model.Model) (*Model, error) {
+	return NewModelWith(context.Background(), data, LoadOptions{})
+}
+
+// NewModelWith is to [NewModel] what [Cache.LoadWith] is to [Cache.Load].
+func NewModelWith(ctx context.Context, data *model.Model, opts LoadOptions) (*Model, error) {
 	if data == nil || len(data.Parts) == 0 {
 		return nil, errors.New("scene: the model has no parts")
 	}
@@ -35,9 +40,13 @@ func NewModel(data *model.Model) (*Model, error) {
 			return nil, fmt.Errorf("scene: part %d needs three indices a triangle, each under its %d positions", k, n)
 		case len(p.Normals) != n || (p.UVs != nil && len(p.UVs) != n) || (p.Colors != nil && len(p.Colors) != n):
 			return nil, fmt.Errorf("scene: part %d needs a normal, and any UV or colour, for each of its %d positions", k, n)
+		case slices.ContainsFunc(p.Positions, func(v math32.Vector3) bool {
+			return !(math32.Abs(v.X)+math32.Abs(v.Y)+math32.Abs(v.Z) < math32.Infinity)
+		}):
+			return nil, fmt.Errorf("scene: part %d has a position that is not finite", k)
 		}
 	}
-	a, err := newAsset(context.Background(), data, LoadOptions{})
+	a, err := newAsset(ctx, data, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +118,7 @@ func (m *Model) box() math32.Box3 {
 
 func (m *Model) cullModel() cull.Model {
 	a := m.asset
-	return cull.Model{Radius: m.size * a.extent.Length() / 2, Triangles: a.triangles, Levels: a.levels, Size: m.size}
+	return cull.Model{Radius: m.size * a.extent.Length() / 2, Triangles: a.triangles, Transparent: a.transparent, Levels: a.levels, Size: m.size}
 }
 
 func (m *Model) validate() error {

@@ -101,14 +101,21 @@ func (p *poolNode[T]) UpdateMatrixWorld() { p.group.UpdateMatrixWorld() }
 
 // Remove takes a child, or a live node until its life ends, out of the pool.
 func (p *poolNode[T]) Remove(child core.INode) bool {
-	child.Parent() // which has a pooled node enter g3n's list
+	list(child)
 	return p.Node.Remove(child)
 }
 
 // ChildIndex returns the index of a child or a live node for ChildAt and RemoveAt, or -1.
 func (p *poolNode[T]) ChildIndex(child core.INode) int {
-	child.Parent() // likewise
+	list(child)
 	return p.Node.ChildIndex(child)
+}
+
+// list has a pooled node enter g3n's list of its pool's children.
+func list(n core.INode) {
+	if pooled, is := n.(*Node); is {
+		pooled.member.List()
+	}
 }
 
 // Clone returns a plain node with clones of the pool's children and live objects.

@@ -66,7 +66,7 @@ type Culler struct {
 type Options struct {
 	Slots  int // of the source
 	Levels int
-	Sorted bool // Run lists the rows from far to near
+	Sorted bool // a view may have transparent levels
 	Keep   bool // Run can be called again without a source
 }
 
@@ -87,21 +87,19 @@ func (c *Culler) Reserve(o Options) {
 		}
 	}
 	lists := 2 * o.Levels * (c.count/wavePages + 1)
-	if c.sorter.on = o.Sorted; o.Sorted {
-		c.sorter.reserve(o.Slots)
-		lists = max(lists, o.Slots)
+	if o.Sorted {
+		c.sorter.reserve(o.Slots, lists)
+		lists += o.Slots
 	}
 	c.lists = slices.Grow(c.lists[:0], lists)
 }
 
 // Run writes the rows that view sees to out, which has room for all, and returns their lists, which
-// last until the next call. With a nil source it uses the rows of the last run. It never reads out.
+// last until the next call. Those of transparent levels come last, from far to near. With a nil source
+// it uses the rows of the last run. It never reads out.
 func (c *Culler) Run(source Source, view *View, threads workers.Runner, out []Row) []List {
 	c.source, c.view, c.out, c.lists = source, view, out, c.lists[:0]
-	if c.sorter.on {
-		c.out = c.sorter.rows
-	}
-	var n int32
+	c.sorter.lists = c.sorter.lists[:0]
 	for c.first = 0; c.first < c.count; c.first += wavePages {
 		c.wave = c.pages
 		if c.keep {
@@ -109,14 +107,11 @@ func (c *Culler) Run(source Source, view *View, threads workers.Runner, out []Ro
 		}
 		c.wave = c.wave[:min(wavePages, c.count-c.first)]
 		threads.Run(len(c.wave), pagesPerJob, c.classify)
-		before := n
-		if n = c.place(n); n > before {
+		if c.place() {
 			threads.Run(len(c.wave), pagesPerJob, c.copy)
 		}
 	}
-	if c.sorter.on {
-		c.lists = c.sorter.farToNear(out, c.lists, view)
-	}
+	c.lists = c.sorter.farToNear(out, c.lists, view)
 	c.source, c.out = nil, nil
 	return c.lists
 }
@@ -131,23 +126,36 @@ func (c *Culler) classifyPages(_, lo, hi int) {
 	}
 }
 
-// place gives each page of the wave its part of each list, from row n on, and returns the end.
-func (c *Culler) place(n int32) int32 {
+// place gives each page of the wave its part of each list, and reports whether any has a row.
+func (c *Culler) place() (seen bool) {
 	for class := range class(2 * c.view.levels.Len()) {
-		first := n
+		lists := &c.lists
+		if c.view.sorts(class) {
+			lists = &c.sorter.lists
+		}
+		first := end(*lists)
+		n := first
 		for k := range c.wave {
 			if p := &c.wave[k]; p.seen > 0 {
 				p.next[class], n = n, n+p.counts[class]
 			}
 		}
-		c.lists = class.extend(c.lists, first, n-first)
+		*lists, seen = class.extend(*lists, first, n-first), seen || n > first
 	}
-	return n
+	return seen
+}
+
+// end returns the row after the last list.
+func end(lists []List) int32 {
+	if len(lists) == 0 {
+		return 0
+	}
+	return lists[len(lists)-1].First + lists[len(lists)-1].Count
 }
 
 func (c *Culler) copyPages(_, lo, hi int) {
 	for k := lo; k < hi; k++ {
-		c.wave[k].copyTo(c.out)
+		c.wave[k].copyTo(c.out, c.sorter.rows, c.view)
 	}
 }
 

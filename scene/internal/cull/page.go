@@ -130,22 +130,34 @@ func (p *Page) chooseLevels(v *View) {
 	}
 }
 
-func (p *Page) copyTo(out []Row) {
-	switch c := p.class[0]; {
-	case p.seen == 0:
-	case int(p.counts[c]) == len(p.Rows):
-		copy(out[p.next[c]:], p.Rows)
-	default:
-		for k, i := range p.index[:p.seen] {
-			next := &p.next[p.class[uint8(k)]%classes]
-			// In pieces, which the compiler moves directly. It would copy a whole row twice.
-			to, from := (*rowBytes)(unsafe.Pointer(&out[*next])), (*rowBytes)(unsafe.Pointer(&p.Rows[i]))
-			to.a = from.a
-			to.b = from.b
-			to.c = from.c
-			to.d = from.d
-			*next++
+// copyTo copies each row that is seen to its place in out, or in unsorted if it is transparent.
+func (p *Page) copyTo(out, unsorted []Row, v *View) {
+	if p.seen == 0 {
+		return
+	}
+	var next [classes]unsafe.Pointer // bounds are checked once for each class
+	for c := range class(2 * v.levels.Len()) {
+		to := out
+		if v.sorts(c) {
+			to = unsorted
 		}
+		if to = to[p.next[c]:][:p.counts[c]]; len(to) == len(p.Rows) {
+			copy(to, p.Rows)
+			return
+		} else if len(to) > 0 {
+			next[c] = unsafe.Pointer(&to[0])
+		}
+	}
+	var copied [classes]uintptr
+	for k, i := range p.index[:p.seen] {
+		c := p.class[uint8(k)] % classes
+		// In pieces, which the compiler moves directly. It would copy a whole row twice.
+		to, from := (*rowBytes)(unsafe.Add(next[c], copied[c])), (*rowBytes)(unsafe.Pointer(&p.Rows[i]))
+		to.a = from.a
+		to.b = from.b
+		to.c = from.c
+		to.d = from.d
+		copied[c] += unsafe.Sizeof(Row{})
 	}
 }
 

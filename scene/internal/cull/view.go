@@ -8,16 +8,16 @@ import (
 
 // Model is what culling needs to know of the model that the rows show, at a scale of 1.
 type Model struct {
-	Radius    float32 // of a sphere round its origin
-	Triangles []int   // of each level
-	Levels    *Levels // nil draws the full mesh
-	Size      float32 // the length of one unit of the levels' errors
+	Radius      float32 // of a sphere round its origin
+	Triangles   []int   // of each level
+	Transparent uint16  // a bit for each level that has to be drawn from far to near
+	Levels      *Levels // nil draws the full mesh
+	Size        float32 // the length of one unit of the levels' errors
 }
 
 // View is a camera, in the space of the rows.
 type View struct {
-	// Steady says that the view does not move, as a shadow map's does not. It then needs no history
-	// of levels, and leaves the camera's alone.
+	// Steady has the view choose levels without their history, and leave that alone.
 	Steady bool
 
 	x, y, z, w math32.Vector4 // the rows of the matrix to clip space
@@ -25,10 +25,11 @@ type View struct {
 	// How far past each limit of clip space the centre of a visible object of scale 1 can lie.
 	marginX, marginY, marginNear, marginFar float32
 
-	triangles []int
-	levels    *Levels
-	reach     float32 // how much nearer than its centre an object of scale 1 comes, in w
-	tolerance float32 // the error that is allowed at w = 1 and a scale of 1
+	triangles   []int
+	transparent uint16
+	levels      *Levels
+	reach       float32 // how much nearer than its centre an object of scale 1 comes, in w
+	tolerance   float32 // the error that is allowed at w = 1 and a scale of 1
 }
 
 // Set aims the view. toClip takes the rows' space to clip space, which is width × height pixels, and
@@ -46,7 +47,7 @@ func (v *View) Set(m Model, toClip *math32.Matrix4, width, height, detail float3
 	v.marginX, v.marginY = max(margin(1, v.x), margin(-1, v.x)), max(margin(1, v.y), margin(-1, v.y))
 	v.marginNear, v.marginFar = margin(1, v.z), margin(-1, v.z)
 
-	v.triangles, v.levels = m.Triangles, m.Levels
+	v.triangles, v.transparent, v.levels = m.Triangles, m.Transparent, m.Levels
 	if !(detail > 0) {
 		v.levels = nil
 	}
@@ -55,6 +56,8 @@ func (v *View) Set(m Model, toClip *math32.Matrix4, width, height, detail float3
 		v.reach, v.tolerance = margin(0, v.w), detail/(pixelsPerUnit*m.Size)
 	}
 }
+
+func (v *View) sorts(c class) bool { return v.transparent>>(c/2)&1 != 0 }
 
 func dot(a *math32.Vector4, p *math32.Vector3) float32 { return (a.X*p.X + a.Y*p.Y) + (a.Z*p.Z + a.W) }
 

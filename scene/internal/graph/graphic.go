@@ -202,7 +202,7 @@ func (g *Group) SetMeshes(meshes []*Mesh) {
 		a.meshes, open(&m.Node).parent = append(a.meshes, m), a
 		m.attachFaces(m)
 	}
-	if len(meshes) == 0 {
+	if meshes == nil {
 		a.meshes = nil
 	}
 	n.children = slices.Clip(a.meshes)

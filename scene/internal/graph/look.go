@@ -85,7 +85,13 @@ func (s *Snapshot) recordTexture(t *texture.Texture2D, materialRefs *int) {
 
 // hold restores something that may be shared, whenever it is not.
 func (s *Snapshot) hold(refs *int, restore func()) {
-	s.held = append(s.held, refs)
+	if s.held == nil {
+		s.held = map[*int]int{}
+	}
+	if s.held[refs]++; s.held[refs] > 1 {
+		return
+	}
+	s.holders[refs]++
 	s.restores = append(s.restores, func() {
 		if s.alone(refs) {
 			restore()
@@ -93,18 +99,7 @@ func (s *Snapshot) hold(refs *int, restore func()) {
 	})
 }
 
-func (s *Snapshot) alone(refs *int) bool {
-	if s.holders[refs] > 1 {
-		return false
-	}
-	uses := 0
-	for k := 0; k < len(s.held) && uses < *refs; k++ {
-		if s.held[k] == refs {
-			uses++
-		}
-	}
-	return uses >= *refs
-}
+func (s *Snapshot) alone(refs *int) bool { return s.holders[refs] == 1 && *refs <= s.held[refs] }
 
 func restorer[T any](value T, set func(T)) func() { return func() { set(value) } }
 

@@ -10,9 +10,9 @@ import (
 
 // Snapshot is a tree of the user's nodes as it was built.
 type Snapshot struct {
-	nodes    []savedNode // each before its descendants
-	restores []func()    // of lights, graphics and materials
-	held     []*int      // the reference counts of its materials and textures, one for each use
+	nodes    []savedNode  // each before its descendants
+	restores []func()     // of lights, graphics and materials
+	held     map[*int]int // how often it uses each material and texture, by the address of its reference count
 	holders  Holders
 	disposed bool // g3n has disposed of some of it
 }
@@ -50,11 +50,6 @@ func (g *guard) Dispose() {
 func NewSnapshot(root core.INode, holders Holders) *Snapshot {
 	s := &Snapshot{holders: holders}
 	s.record(root)
-	for k, refs := range s.held {
-		if !slices.Contains(s.held[:k], refs) {
-			holders[refs]++
-		}
-	}
 	return s
 }
 
@@ -93,7 +88,7 @@ func (s *Snapshot) Disposed() bool { return s.disposed }
 func (s *Snapshot) Detach() {
 	for k := range s.nodes {
 		saved := &s.nodes[k]
-		if saved.pool || saved.events == nil {
+		if saved.pool || s.holders == nil {
 			continue
 		}
 		evmap := saved.node.evmap
@@ -151,11 +146,9 @@ func (s *Snapshot) Dispose() {
 			saved.node.leaveParent()
 		}
 	}
-	for k, refs := range s.held {
-		if !slices.Contains(s.held[:k], refs) {
-			if s.holders[refs]--; s.holders[refs] == 0 {
-				delete(s.holders, refs)
-			}
+	for refs := range s.held {
+		if s.holders[refs]--; s.holders[refs] == 0 {
+			delete(s.holders, refs)
 		}
 	}
 	s.nodes, s.restores, s.held = nil, nil, nil
