@@ -1,6 +1,8 @@
 package view
 
 import (
+	"context"
+
 	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/pool"
@@ -29,22 +31,22 @@ func lookFor(studio bool) look {
 	}
 }
 
-func (v *View) newGround(radius float32) (ground *scene.EntityPool, err error) {
-	if v.discs[v.look] == nil {
-		if v.discs[v.look], err = v.look.newDisc(); err != nil {
-			return nil, err
-		}
-	}
-	if ground, err = scene.NewEntityPool(v.discs[v.look].Sized(2*radius), pool.Options{Size: 1}); err != nil {
+func (l look) newGround(radius float32) (*scene.EntityPool, error) {
+	// Without levels of detail: one object saves nothing, and its tiles would blur.
+	disc, err := scene.NewModelWith(context.Background(), l.newDisc(), scene.LoadOptions{NoLevels: true})
+	if err != nil {
 		return nil, err
 	}
-	ground.SetDetail(0)                             // one object saves nothing, and its tiles would blur
+	ground, err := scene.NewEntityPool(disc.Sized(2*radius), pool.Options{Size: 1})
+	if err != nil {
+		return nil, err
+	}
 	_, _, err = ground.Spawn(scene.At(0, -0.01, 0)) // below flat models that lie on it
 	return ground, err
 }
 
 // newDisc returns a disc of tiles that fades into the background at its rim.
-func (l look) newDisc() (*scene.Model, error) {
+func (l look) newDisc() *model.Model {
 	const tiles = 14 // from the centre to the rim
 	// The rim is painted so that, once lit, it is the background.
 	lit := l.sun
@@ -71,7 +73,7 @@ func (l look) newDisc() (*scene.Model, error) {
 			}
 		}
 	}
-	return scene.NewModel(&model.Model{Parts: []model.Part{part}})
+	return &model.Model{Parts: []model.Part{part}}
 }
 
 func square(v float32) float32 { return v * v }

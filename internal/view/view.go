@@ -32,14 +32,13 @@ type View struct {
 	pools   []scene.Drawable
 	root    *core.Node
 	look    look
-	ground  *scene.EntityPool     // nil without one
-	shadows *scene.Shadows        // nil in the plain look
-	discs   map[look]*scene.Model // of the ground, kept because making one builds its levels of detail
+	ground  *scene.EntityPool // nil without one
+	shadows *scene.Shadows    // nil in the plain look
 }
 
 // New returns a view with no stage yet.
 func New(w *Window, instanced bool) (_ *View, err error) {
-	v := &View{window: w, instanced: instanced, discs: map[look]*scene.Model{}}
+	v := &View{window: w, instanced: instanced}
 	if v.renderer, err = scene.NewRenderer(w.GL); err == nil {
 		v.multisampler, err = newMultisampler(w.GL)
 	}
@@ -73,7 +72,7 @@ func (v *View) Show(st *stage.Stage) (err error) {
 		}
 	}
 	if s.Ground {
-		if v.ground, err = v.newGround(max(1.25*distance, 2*s.Reach())); err != nil {
+		if v.ground, err = v.look.newGround(max(1.25*distance, 2*s.Reach())); err != nil {
 			return err
 		}
 		v.ground.SetPosition(s.Camera.Target.X, 0, s.Camera.Target.Z)
