@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -22,6 +23,7 @@ type inspection struct {
 	LoadMs    float64    `json:"load_ms"`
 	Levels    []int      `json:"levels"` // the triangles of each, the full mesh first
 	LevelsMs  float64    `json:"levels_ms"`
+	Unread    []string   `json:"unread"` // empty, never null
 }
 
 func (p *program) inspectModel() (err error) {
@@ -38,6 +40,7 @@ func (p *program) inspectModel() (err error) {
 	found := inspection{
 		Triangles: m.Triangles(), Area: m.Area(), Min: [3]float32{b.Min.X, b.Min.Y, b.Min.Z}, Max: [3]float32{b.Max.X, b.Max.Y, b.Max.Z},
 		Materials: len(m.Parts), Textures: len(m.Images()), Bytes: m.Bytes(), LoadMs: measure.Ms(took),
+		Unread: append([]string{}, m.Unread...),
 	}
 	if detail := p.overrides.Detail; detail != nil && *detail == 0 {
 		found.Levels = []int{found.Triangles}
@@ -55,8 +58,9 @@ func (p *program) inspectModel() (err error) {
   area       %.6g
   mesh data  %.1f KB, read in %.1f ms
   levels     %s triangles, built in %.1f ms
+  unread     %s
 `, p.inspect, found.Triangles, found.Materials, found.Textures, found.Min, found.Max, found.Area, float64(found.Bytes)/1e3, found.LoadMs,
-		strings.ReplaceAll(strings.Trim(fmt.Sprint(found.Levels), "[]"), " ", ", "), found.LevelsMs)
+		strings.ReplaceAll(strings.Trim(fmt.Sprint(found.Levels), "[]"), " ", ", "), found.LevelsMs, cmp.Or(strings.Join(found.Unread, ", "), "nothing"))
 	return err
 }
 
