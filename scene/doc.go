@@ -4,12 +4,14 @@
 //   - Pool copies of it as g3n nodes: [NewNodePool].
 //   - Pool them as rows with no node each, for particles and crowds: [NewEntityPool].
 //   - Pool any node that you build, such as a group or a light: [NewPrefabPool].
+//   - Move an object of any of them: [Transformer].
+//   - Trade detail for speed: levels are built and chosen for you. See SetDetail and [Model.WithLevels].
 //   - Draw with g3n's renderer, or without allocating: [Renderer]. Add [Shadows] to either.
 //
 // Each pool is an ordinary node: add it to the scene. It also embeds a [pool.Pool], which brings
 // the handles, tasks, hooks, ownership and statistics.
 //
 // A [Cache] is safe for concurrent use. All else belongs to the goroutine that has the GL context.
-// A large pool shares its own loops among the cores, unless SetThreads says otherwise.
+// Large pools share their loops among the cores, unless SetThreads or SetWorkers says otherwise.
 // Nothing calls GL before it is drawn, so pools also work with no window.
 package scene

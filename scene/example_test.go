@@ -10,7 +10,9 @@ import (
 	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/pool/workers"
 	"github.com/respawn/respawn/scene"
+	"github.com/respawn/respawn/spawner/rigid"
 )
 
 func Example() {
@@ -60,14 +62,45 @@ func ExampleEntityPool() {
 func ExamplePrefabPool() {
 	flares, _ := scene.NewPrefabPool(func() (*light.Point, error) {
 		return light.NewPoint(math32.NewColor("orange"), 2), nil
-	}, pool.Options{Size: 4, WhenEmpty: pool.RecycleOldest})
-	flares.OnSpawn(func(_ pool.Handle, f *scene.Prefab[*light.Point]) { f.Node.SetIntensity(2) })
+	}, pool.Options{Size: 1, WhenEmpty: pool.RecycleOldest})
 
 	h, flare, _ := flares.Spawn(scene.At(0, 3, 0))
-	fmt.Println(flare.Visible())
+	flare.SetIntensity(0)
 	_ = flares.Release(h)
 	fmt.Println(flare.Visible())
+	_, flare, _ = flares.Spawn(scene.At(0, 3, 0))
+	fmt.Println(flare.Visible(), flare.Intensity())
 	// Output:
-	// true
 	// false
+	// true 2
+}
+
+func ExampleModel_WithLevels() {
+	cache := scene.NewCache()
+	ship, _ := cache.Load("sphere") // or "ship.glb"
+	far, _ := cache.Load("cube")    // or "ship-far.glb"
+
+	ship, err := ship.WithLevels(scene.Level{Model: far, Pixels: 30})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(ship.LevelTriangles()[1:])
+	// Output: [12]
+}
+
+func Example_sharedThreads() {
+	cube, _ := scene.NewCache().Load("cube")
+	sparks, _ := scene.NewEntityPool(cube, pool.Options{Size: 100_000})
+	defer sparks.Close()
+
+	threads := workers.New(4)
+	defer threads.Close()
+	sparks.SetWorkers(threads)
+	world, err := rigid.NewWorld(rigid.Options{Workers: threads})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer world.Close()
+	fmt.Println(world.Stats().Threads)
+	// Output: 4
 }

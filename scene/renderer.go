@@ -126,13 +126,18 @@ func (r *Renderer) Render(root core.INode, cam camera.ICamera) error {
 	slices.SortStableFunc(r.queue, drawOrder)
 	clear(r.queue[len(r.queue):cap(r.queue)]) // or it would keep closed pools alive
 
-	var lit *gls.Program // the program that has this frame's lights
+	var program, lit *gls.Program // lit has this frame's lights
+	var key programKey
+	var last *graphic.GraphicMaterial
 	for _, item := range r.queue {
-		key := r.key(item)
-		program, err := r.program(key, item)
-		if err != nil {
-			return err
+		if !sameShader(item, last) {
+			key = r.key(item)
+			var err error
+			if program, err = r.program(key, item); err != nil {
+				return err
+			}
 		}
+		last = item
 		if program != lit {
 			lit = program
 			r.gs.UseProgram(program)
@@ -210,6 +215,15 @@ func drawOrder(a, b *graphic.GraphicMaterial) int {
 func definesOf(item *graphic.GraphicMaterial) [3]gls.ShaderDefines {
 	g := item.IGraphic()
 	return [...]gls.ShaderDefines{item.IMaterial().GetMaterial().ShaderDefines, g.GetGeometry().ShaderDefines, g.GetGraphic().ShaderDefines}
+}
+
+// sameShader spares working out the key for each of many pools or meshes of one material.
+func sameShader(a, b *graphic.GraphicMaterial) bool {
+	if b == nil || a.IMaterial().GetMaterial() != b.IMaterial().GetMaterial() {
+		return false
+	}
+	ours, theirs := definesOf(a), definesOf(b)
+	return maps.Equal(ours[1], theirs[1]) && maps.Equal(ours[2], theirs[2])
 }
 
 func (r *Renderer) key(item *graphic.GraphicMaterial) programKey {

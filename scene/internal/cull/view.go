@@ -41,7 +41,8 @@ func (v *View) Set(m Model, toClip *math32.Matrix4, width, height, detail float3
 	v.x, v.y, v.z, v.w = row(0), row(1), row(2), row(3)
 	// The planes of the frustum are w ± x, w ± y and w ± z (Gribb and Hartmann).
 	length := func(a math32.Vector4, sign float32, b math32.Vector4) float32 {
-		return float32(math.Hypot(math.Hypot(float64(a.X+sign*b.X), float64(a.Y+sign*b.Y)), float64(a.Z+sign*b.Z)))
+		x, y, z := float64(a.X+sign*b.X), float64(a.Y+sign*b.Y), float64(a.Z+sign*b.Z)
+		return float32(math.Sqrt(x*x + y*y + z*z))
 	}
 	margin := func(sign float32, axis math32.Vector4) float32 { return m.Radius * length(v.w, sign, axis) }
 	v.marginX, v.marginY = max(margin(1, v.x), margin(-1, v.x)), max(margin(1, v.y), margin(-1, v.y))

@@ -41,6 +41,9 @@ type subscription struct {
 func open(n *core.Node) *node    { return (*node)(unsafe.Pointer(n)) }
 func (n *node) core() *core.Node { return (*core.Node)(unsafe.Pointer(n)) }
 
+// dispatcher identifies the node's map of subscriptions without looking into it.
+func (n *node) dispatcher() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&n.evmap)) }
+
 // The first and the last byte of a core.Node that drawing it reads.
 const (
 	FirstDrawn = unsafe.Offsetof(node{}.visible)

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/g3n/engine/core"
 )
@@ -14,6 +15,8 @@ type Group struct {
 	pool       Pool
 	shape      *Shape // of the members; nil if they are the user's own nodes
 	instanced  bool   // the anchor draws the members
+
+	dispatcher unsafe.Pointer // that it has subscribed to
 
 	anchor   Anchor
 	anchored bool
@@ -62,11 +65,13 @@ func (g *Group) Init(self core.INode, n *core.Node, pool Pool, shape *Shape) {
 
 // subscribe takes the place of g3n's own subscription, to see each change before anyone else does.
 func (g *Group) subscribe() {
-	g.node.evmap[core.OnDescendant] = []subscription{{ours{}, func(name string, event any) {
+	subs := g.node.evmap[core.OnDescendant]
+	g.dispatcher = g.node.dispatcher()
+	g.node.evmap[core.OnDescendant] = append([]subscription{{ours{}, func(name string, event any) {
 		if g.sync(); g.node.parent != nil {
 			g.node.parent.Dispatch(name, event)
 		}
-	}}}
+	}}}, subs[min(1, len(subs)):]...)
 }
 
 // Instanced reports whether the anchor draws the members.
@@ -160,9 +165,8 @@ func (g *Group) restoreAnchor() {
 // Refresh catches up with what the user has done to the pool and its members.
 func (g *Group) Refresh() {
 	g.frame.finish()
-	if subs := g.node.evmap[core.OnDescendant]; len(subs) == 0 || subs[0].id != (ours{}) { // after Init or Initialize
+	if g.node.dispatcher() != g.dispatcher { // after Init or Initialize
 		g.subscribe()
-		g.node.evmap[core.OnDescendant] = append(g.node.evmap[core.OnDescendant], subs[min(1, len(subs)):]...)
 		g.reconcile()
 	}
 	g.restoreAnchor()
