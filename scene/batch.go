@@ -16,7 +16,8 @@ import (
 // A batch draws one pool: it has the rows culled into lists, and GL draw those.
 type batch struct {
 	model  *Model
-	source source
+	rows   cull.Source
+	state  func() (sourceState, workers.Runner)
 	group  *graph.Group
 	shape  graph.Shape
 	closed bool
@@ -34,11 +35,6 @@ type batch struct {
 	uniform         gls.Uniform
 }
 
-type source interface {
-	cull.Source
-	state() (sourceState, workers.Runner)
-}
-
 // A sourceState changes when a pool's methods change its rows.
 type sourceState struct {
 	live, slots, edits int
@@ -54,8 +50,8 @@ type pass struct {
 	work      gpu.Work
 }
 
-func (b *batch) init(m *Model, rows source, group *graph.Group) {
-	b.model, b.source, b.group, b.detail = m, rows, group, DefaultDetail
+func (b *batch) init(m *Model, rows cull.Source, state func() (sourceState, workers.Runner), group *graph.Group) {
+	b.model, b.rows, b.state, b.group, b.detail = m, rows, state, group, DefaultDetail
 	b.shape = graph.Shape{
 		Materials: m.asset.drawn.Materials(), Defines: gls.ShaderDefines{}, Faces: m.asset.faces, Box: m.box(), Fit: m.fit(),
 		Begin: b.begin, DrawBatch: b.drawBatch, DrawMesh: b.drawMesh, Retain: m.asset.retain, Release: m.asset.release,
@@ -103,10 +99,10 @@ func (b *batch) aim(p *pass, c viewpoint) {
 // cull puts the objects that a camera sees in the buffer of a pass. The picture uses the rows that
 // were gathered for the shadows, unless the pool has changed since.
 func (b *batch) cull(p *pass, c viewpoint) {
-	state, threads := b.source.state()
+	state, threads := b.state()
 	asset := b.model.asset
 	b.culler.Reserve(cull.Options{Slots: state.slots, Levels: asset.levels.Len(), Sorted: asset.transparent != 0, Keep: b.casts})
-	var rows cull.Source = b.source
+	rows := b.rows
 	if p == &b.picture && b.casts && b.gathered == state {
 		rows = nil
 	}

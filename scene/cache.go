@@ -233,7 +233,7 @@ func (c *Cache) Stats() CacheStats {
 		}
 	}
 	for _, image := range c.images {
-		s.Bytes += len(image.Image.Pix)
+		s.Bytes += len(image.Pix)
 	}
 	return s
 }

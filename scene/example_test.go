@@ -98,7 +98,7 @@ func Example_sharedThreads() {
 	sparks.SetWorkers(threads)
 	world, err := rigid.NewWorld(rigid.Options{Workers: threads})
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer world.Close()
 	fmt.Println(world.Stats().Threads)

@@ -53,7 +53,7 @@ type modelPoolKind interface {
 
 func (p *modelPool[T]) init(self modelPoolKind, m *Model, members graph.Pool) {
 	p.kind, p.threads.cache = self, m.asset.cache
-	p.batch.init(m, (*rowSource[T])(p), &p.group)
+	p.batch.init(m, (*rowSource[T])(p), p.state, &p.group)
 	p.batch.shape.Len = func() int { return p.objects.Len() }
 	p.batch.shape.Color = func(slot int) uint32 { return uint32(self.colorAt(slot)) }
 	p.poolNode.init(self, members, &p.batch.shape)
@@ -103,12 +103,12 @@ func (p *modelPool[T]) Drawn() (n int) {
 // DrawnTriangles returns how many triangles the last frame sent to GL, not counting its shadows.
 func (p *modelPool[T]) DrawnTriangles() int { return p.batch.picture.work.Triangles }
 
-// A rowSource is a pool as its batch sees it.
-type rowSource[T any] modelPool[T]
-
-func (p *rowSource[T]) state() (sourceState, workers.Runner) {
+func (p *modelPool[T]) state() (sourceState, workers.Runner) {
 	return sourceState{p.objects.Len(), p.objects.Slots(), p.edits, p.objects.Now()}, p.runner()
 }
+
+// A rowSource is a pool as culling sees it.
+type rowSource[T any] modelPool[T]
 
 // Gather puts together the spans of a page.
 func (p *rowSource[T]) Gather(number int, page *cull.Page) {

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"slices"
+
 	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/graphic"
@@ -133,8 +135,8 @@ func (f *frame) finish() {
 	}
 	blended, moved, mirrored := f.blended, f.moved, f.mirrored
 	f.blended, f.moved, f.mirrored = blended[:0], moved[:0], mirrored[:0]
-	for k := len(moved) - 1; k >= 0; k-- {
-		moved[k].node.setPose(moved[k].from)
+	for _, m := range slices.Backward(moved) {
+		m.node.setPose(m.from)
 	}
 	for _, m := range blended {
 		m.blended = false

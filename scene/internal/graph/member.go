@@ -113,7 +113,7 @@ func (m *Member) home() core.INode {
 	if m.shape != nil {
 		return (*link)(m)
 	}
-	return m.Group.INode // the user's nodes could not hide a link from their callers
+	return m.INode // the user's nodes could not hide a link from their callers
 }
 
 // Reset makes a member that shows a shape like a new node, and sees that any other is in its group.
@@ -315,7 +315,7 @@ func (m *Member) detachMesh() {
 // Parent returns the member's parent, which is ready to have it removed.
 func (m *Member) Parent() core.INode {
 	if m.List(); m.node.parent == m.home() {
-		return m.Group.INode
+		return m.INode
 	}
 	return m.node.parent
 }
