@@ -29,18 +29,12 @@ func (m *Model) Levels(ctx context.Context, progress func(done float32)) ([]Leve
 	var levels []Level
 	if m.Triangles() > maxUnsimplified {
 		mesh, sphere := m.levelSource(ctx)
-		made, err := simplify.Levels(ctx, mesh, progress)
+		made, err := simplify.Levels(ctx, mesh, m.Bytes(), progress)
 		if err != nil {
 			return nil, err
 		}
-		// If memory is short the finest go, which save the least and take the most.
-		levels = make([]Level, len(made))
-		for k, room := len(made)-1, m.Bytes(); k >= 0; k-- {
-			levels[k] = Level{m.levelParts(ctx, made[k], sphere), float32(sphere.diameter) / made[k].Size}
-			if room -= (&Model{Parts: levels[k].Parts}).Bytes(); room < 0 {
-				levels = levels[k+1:]
-				break
-			}
+		for _, level := range made {
+			levels = append(levels, Level{m.levelParts(ctx, level, sphere), float32(sphere.diameter / float64(level.Size))})
 		}
 	}
 	if err := ctx.Err(); err != nil {

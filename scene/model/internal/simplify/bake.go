@@ -51,10 +51,9 @@ func (r *reference) gather(ctx context.Context, f *raster.Frame, m *trimesh.Mesh
 			layer := int(m.Vertices[t[0]].Material)
 			if s := p.at(layer, at.Pixel); s != nil {
 				seen := shade{r.looks[layer].albedoFor(s), s.Normal, 1}
-				trust := 1 / (1 + 0*trimesh.Abs(p.nearness[at.Pixel]-f.Nearness[at.Pixel]))
-				shades[t[0]].add(&seen, at.Weights.X*trust)
-				shades[t[1]].add(&seen, at.Weights.Y*trust)
-				shades[t[2]].add(&seen, at.Weights.Z*trust)
+				shades[t[0]].add(&seen, at.Weights.X)
+				shades[t[1]].add(&seen, at.Weights.Y)
+				shades[t[2]].add(&seen, at.Weights.Z)
 			}
 		}
 	}
@@ -62,74 +61,73 @@ func (r *reference) gather(ctx context.Context, f *raster.Frame, m *trimesh.Mesh
 }
 
 // bake gives a stripped mesh the colours and normals that the reference shows where its triangles lie,
-// and drops the triangles that are hidden.
+// and drops the triangles that are hidden. Each triangle has one normal, so the renderer lights it once.
 func (r *reference) bake(ctx context.Context, f *raster.Frame, m *trimesh.Mesh) *trimesh.Mesh {
+	const (
+		hiddenShare = 0.02 // of the pixels that a triangle would get if nothing hid it
+		guessWeight = 0.1  // in pixels, of the layer's mean, for a triangle that lies beside the full mesh
+		leastFacing = 0.2  // the renderer takes a triangle as flat only if its normal is on its front
+	)
 	shades, pixels := r.gather(ctx, f, m)
 	out := &trimesh.Mesh{Points: m.Points, Materials: []trimesh.Material{r.looks[solid].Material, r.looks[blended].Material}}
-
-	// The corners at a point share a vertex, unless a border between colours runs there.
-	var sums []shade
-	var faces []vec
-	atPoint := make([][]uint32, len(m.Points))
+	var corners []shade
 	for i, t := range m.Triangles {
 		cross := m.Cross(t)
-		if expected := cross.Length() / 2 * r.pixelsPerArea(); pixels[i] <= 0.02*expected {
+		if pixels[i] <= hiddenShare*cross.Length()/2*r.pixelsPerArea() {
 			continue
 		}
-		face := r.looks[m.Vertices[t[0]].Material].mean
-		face.normal = cross.Unit()
-		face = shade{face.albedo.Scale(0.1), face.normal.Scale(0.1), 0.1} // for a triangle that few pixels show
+		var face shade
+		front := cross.Unit()
+		face.add(&shade{r.looks[m.Vertices[t[0]].Material].albedo, front, 1}, guessWeight)
 		for _, v := range t {
 			face.add(&shades[v], 1)
 		}
 		face = face.mean()
-		for k, v := range t {
-			vertex, own := m.Vertices[v], shades[v]
-			own.add(&face, 1)
-			mean := own.mean()
-			own.albedo = own.albedo.AddScaled(mean.albedo.AddScaled(face.albedo, -1), 1*own.weight)
-			same := slices.IndexFunc(atPoint[vertex.Point], func(v uint32) bool {
-				other := sums[v].mean()
-				return out.Vertices[v].Material == vertex.Material && other.albedo.Distance(mean.albedo) < .6*r.contrast
-			})
-			if same < 0 {
-				same = len(atPoint[vertex.Point])
-				atPoint[vertex.Point] = append(atPoint[vertex.Point], uint32(len(sums)))
-				out.Vertices, sums = append(out.Vertices, vertex), append(sums, shade{})
-			}
-			t[k] = atPoint[vertex.Point][same]
-			sums[t[k]].add(&own, 1)
-		}
-		// The renderer takes a triangle as flat only if its normal is on its front.
-		normal := face.normal.AddScaled(cross.Unit(), max(0.2-face.normal.Dot(cross.Unit()), 0)).Unit()
-		out.Triangles, faces = append(out.Triangles, t), append(faces, normal)
-	}
-
-	for v, sum := range sums {
-		vertex, mean := &out.Vertices[v], sum.mean()
-		vertex.Color = mean.albedo.Bytes()
-		if mean.albedo.Distance(r.looks[vertex.Material].mean.albedo) > 0.03 {
-			out.Materials[vertex.Material].Painted = true
+		normal := face.normal.AddScaled(front, max(leastFacing-face.normal.Dot(front), 0)).Unit()
+		first := uint32(len(out.Vertices))
+		out.Triangles = append(out.Triangles, trimesh.Triangle{first, first + 1, first + 2})
+		for _, v := range t {
+			vertex, corner := m.Vertices[v], shades[v]
+			vertex.Normal = normal
+			corner.add(&face, 1)
+			out.Vertices, corners = append(out.Vertices, vertex), append(corners, corner)
 		}
 	}
-	for layer := range out.Materials {
-		if material := &out.Materials[layer]; !material.Painted {
-			material.Color = r.looks[layer].mean.albedo
-		}
-	}
-	flatten(out, faces)
+	r.paintCorners(out, corners)
 	return out
 }
 
-// flatten gives each triangle its own vertices, with one normal.
-func flatten(m *trimesh.Mesh, normals []vec) {
-	vertices := make([]trimesh.Vertex, 0, 3*len(m.Triangles))
-	for i, t := range m.Triangles {
-		for k, v := range t {
-			m.Triangles[i][k] = uint32(len(vertices))
-			vertices = append(vertices, m.Vertices[v])
-			vertices[len(vertices)-1].Normal = normals[i]
+// paintCorners colours the vertices of a baked mesh. Those at one point get one colour, which lets the renderer
+// join them, unless a border between colours runs there. A layer of one colour has it in its material.
+func (r *reference) paintCorners(m *trimesh.Mesh, corners []shade) {
+	const (
+		border = 0.6  // of the reference's contrast
+		faint  = 0.03 // a sum over the channels
+	)
+	atPoint := make([][]int, len(m.Points)) // the corners that hold a sum
+	sumOf := make([]int, len(corners))
+	for v, vertex := range m.Vertices {
+		sums := &atPoint[vertex.Point]
+		k := slices.IndexFunc(*sums, func(sum int) bool {
+			return m.Vertices[sum].Material == vertex.Material && corners[sum].meanAlbedo().Distance(corners[v].meanAlbedo()) < border*r.contrast
+		})
+		if k < 0 {
+			*sums, sumOf[v] = append(*sums, v), v
+		} else {
+			sumOf[v] = (*sums)[k]
+			corners[sumOf[v]].add(&corners[v], 1)
 		}
 	}
-	m.Vertices = vertices
+	for v := range m.Vertices {
+		vertex, albedo := &m.Vertices[v], corners[sumOf[v]].meanAlbedo()
+		vertex.Color = albedo.Bytes()
+		if albedo.Distance(r.looks[vertex.Material].albedo) > faint {
+			m.Materials[vertex.Material].Painted = true
+		}
+	}
+	for layer := range m.Materials {
+		if material := &m.Materials[layer]; !material.Painted {
+			material.Color = trimesh.ColorOf(r.looks[layer].albedo.Bytes())
+		}
+	}
 }

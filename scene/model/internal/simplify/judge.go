@@ -3,11 +3,9 @@ package simplify
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"sync"
-
-	"github.com/respawn/respawn/scene/model/internal/simplify/raster"
-	"github.com/respawn/respawn/scene/model/internal/simplify/trimesh"
 )
 
 // A judge turns drafts into candidates, and chooses among them.
@@ -15,143 +13,139 @@ type judge struct {
 	references
 
 	mu         sync.Mutex
-	candidates []candidate
+	candidates []*candidate
 }
 
 // A candidate is like the full mesh at the sizes from least to Size.
 type candidate struct {
 	Level
-	least float32
-	error float32 // at the smallest sizes
+	least     float32
+	confirmed bool    // least takes in the mipmaps that small objects show
+	excess    float32 // the octaves by which its error at leastSize is over the tolerance
+	bytes     int
 }
 
-const (
-	mostBakedSize = 20 // beyond it, flat triangles and the lack of a texture show
-	tinySize      = 2  // below it, the mean colour and the covered area are all that shows
-)
+const mostBakedSize = 20 // beyond it, flat triangles and the lack of a texture show
 
-func (j *judge) add(c candidate) {
+// follows reports whether the candidate can take over from a level that reaches a size.
+// A narrow gap is less than the doubt in either figure.
+func (c *candidate) follows(size float32) bool { return c.least <= 1.15*max(size, tinySize) }
+
+func (j *judge) add(ctx context.Context, c *candidate) {
+	c.Mesh = c.WithNormals(ctx)
+	c.bytes = bytesOf(c.Mesh)
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if c.Size > 0 {
+	if c.Size > 0 && len(c.Triangles) > 0 {
 		j.candidates = append(j.candidates, c)
 	}
 }
 
 // keepMaterials judges drafts with the materials that they have, until they are fit only for baking.
 func (j *judge) keepMaterials(ctx context.Context, drafts <-chan draft) {
-	var f raster.Frame
+	var w workspace
 	r := j.large
 	for d := range drafts {
-		if len(d.Triangles) <= mostFitted {
+		if len(d.Triangles) <= mostMedium {
 			r = j.medium
 		}
-		m := d.Mesh
-		if r == j.medium {
-			m = r.fit(ctx, &f, m, nil, 2)
+		// Fitting adds the noise of the pixels, so a draft that is more exact is spared it, unless it has thinned.
+		var c *candidate
+		if d.distance*r.scale < 0.6 {
+			c = w.measure(ctx, r, Level{Mesh: d.Mesh}, r.scale)
 		}
-		c := r.measure(ctx, &f, Level{Mesh: m})
-		// The pictures miss a small part that has moved far.
-		c.Size = min(c.Size, 1.5/d.distance)
-		j.add(c)
+		if c == nil || c.Mesh != d.Mesh {
+			c = w.measure(ctx, r, Level{Mesh: w.fit(ctx, r, d.Mesh, 2)}, r.scale)
+		}
+		c.Size = min(c.Size, 1/d.distance) // the pictures miss a small part that has moved far
+		j.add(ctx, c)
 		if r == j.medium && c.Size < 1.5*mostBakedSize {
 			return
 		}
 	}
 }
 
-// bakeBest bakes drafts of the mesh itself and of its hull. It tries one of each, and goes on with the better:
-// to coarser ones while they are of use, and to finer ones until they last up to mostBakedSize.
+// A series is drafts from fine to coarse, of which one has been baked to try it.
+type series struct {
+	workspace
+	drafts []draft
+	tried  int
+	result *candidate
+}
+
+// bakeBest bakes one draft of the mesh itself and one of its hull, and goes on with the series that did better.
 func (j *judge) bakeBest(ctx context.Context, own, hulls []draft) {
-	const trialTriangles = 70
-	type chain struct {
-		drafts []draft
-		trial  int
-		result candidate
-	}
-	var chains []*chain
+	const triedTriangles = 70
+	var all []*series
 	var tasks sync.WaitGroup
 	for _, drafts := range [][]draft{own, hulls} {
 		if len(drafts) == 0 {
 			continue
 		}
-		c := &chain{drafts: drafts}
-		for c.trial < len(drafts)-1 && len(drafts[c.trial].Triangles) > trialTriangles {
-			c.trial++
+		s := &series{drafts: drafts}
+		for s.tried < len(drafts)-1 && len(drafts[s.tried].Triangles) > triedTriangles {
+			s.tried++
 		}
-		chains = append(chains, c)
-		tasks.Go(func() { c.result = j.bake(ctx, new(raster.Frame), c.drafts[c.trial]) })
+		all = append(all, s)
+		tasks.Go(func() { s.result = j.bake(ctx, &s.workspace, drafts[s.tried], leastSize) })
 	}
 	tasks.Wait()
+	if all == nil {
+		return
+	}
 
-	slices.SortStableFunc(chains, func(a, b *chain) int { return cmp.Compare(a.result.demerit(), b.result.demerit()) })
-	for k, c := range chains {
-		if k == 0 {
-			tasks.Go(func() {
-				var f raster.Frame
-				for _, d := range c.drafts[c.trial+1:] {
-					if j.bake(ctx, &f, d).Size == 0 {
-						return
-					}
-				}
-			})
-		} else if chains[0].result.Size > tinySize {
-			break // otherwise it is too early to tell
+	slices.SortStableFunc(all, func(a, b *series) int { return cmp.Compare(a.result.demerit(), b.result.demerit()) })
+	best := all[0]
+	if best.result.Size > tinySize { // otherwise it is too early to tell
+		all = all[:1]
+	}
+	for _, s := range all {
+		tasks.Go(func() { j.bakeFiner(ctx, s) })
+	}
+	var w workspace
+	for _, d := range best.drafts[best.tried+1:] {
+		if j.bake(ctx, &w, d, leastSize).Size == 0 {
+			break
 		}
-		tasks.Go(func() {
-			var f raster.Frame
-			for i, last := c.trial-1, c.result; i >= 0 && last.Size < 0.7*mostBakedSize; i-- {
-				last = j.bake(ctx, &f, c.drafts[i])
-			}
-		})
 	}
 	tasks.Wait()
+}
+
+// bakeFiner bakes ever finer drafts for ever larger sizes, while that gains.
+func (j *judge) bakeFiner(ctx context.Context, s *series) {
+	const middleSize = 2 * leastSize
+	reached := s.result.Size
+	// The tried draft may go further with textures filtered for a larger size.
+	if j.small.filterings != nil && reached > tinySize && reached < 0.7*mostBakedSize {
+		if c := j.bake(ctx, &s.workspace, s.drafts[s.tried], middleSize); c.follows(reached) {
+			reached = max(reached, c.Size)
+		}
+	}
+	for i := s.tried - 1; i >= 0 && reached < 0.7*mostBakedSize; i-- {
+		c := j.bake(ctx, &s.workspace, s.drafts[i], 1.2*reached)
+		if c.follows(reached) && c.Size > reached {
+			reached = c.Size
+		} else if reached > middleSize {
+			return
+		}
+	}
 }
 
 // demerit compares candidates of nearly one count. The error falls with about the root of the triangles.
-func (c candidate) demerit() float32 {
+func (c *candidate) demerit() float32 {
 	if c.Size == 0 {
-		return 1e30
+		return math.MaxFloat32
 	}
-	return c.error * c.error * float32(len(c.Triangles))
+	return 2*c.excess + log2(float32(len(c.Triangles)))
 }
 
-func (j *judge) bake(ctx context.Context, f *raster.Frame, d draft) candidate {
-	r := j.small
-	c := r.measure(ctx, f, Level{Mesh: r.bake(ctx, f, r.fit(ctx, f, stripped(d.Mesh), r.looks, 4)), Baked: true})
+// bake fits and bakes a draft for a size.
+func (j *judge) bake(ctx context.Context, w *workspace, d draft, size float32) *candidate {
+	r := j.small.filteredFor(size)
+	const rounds, mostRead = 4, 16
+	baked := r.bake(ctx, &w.Frame, w.fit(ctx, r, stripped(d.Mesh), rounds))
+	c := w.measure(ctx, r, Level{Mesh: baked, Baked: true}, mostRead)
 	c.Size = min(c.Size, mostBakedSize)
-	j.add(c)
+	j.add(ctx, c)
 	return c
-}
-
-// choose returns, from fine to coarse, the cheapest candidate for each size, if it is worth a level.
-func (j *judge) choose(ctx context.Context, fullTriangles int) (levels []Level) {
-	slices.SortFunc(j.candidates, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(a.cost(), b.cost()), cmp.Compare(b.Size, a.Size), cmp.Compare(a.error, b.error))
-	})
-	var reached float32
-	for _, c := range j.candidates {
-		if len(c.Triangles) > fullTriangles*3/4 || c.Size < 1.15*reached || c.least > max(reached, tinySize) {
-			continue
-		}
-		// A small object shows other mipmaps than the pictures by which this one was measured.
-		if !c.Baked && reached < 8 && slices.ContainsFunc(c.Materials, textured) {
-			if small := j.small.measure(ctx, new(raster.Frame), c.Level); small.Size <= tinySize || small.least > max(reached, tinySize) {
-				continue
-			}
-		}
-		levels, reached = append(levels, c.Level), c.Size
-	}
-	slices.Reverse(levels)
-	return levels
-}
-
-func textured(m trimesh.Material) bool { return m.Texture != nil || m.EmissiveTexture != nil }
-
-// cost estimates the time to draw a level, which is less for flat triangles with no texture.
-func (l Level) cost() int {
-	if l.Baked {
-		return 3 * len(l.Triangles)
-	}
-	return 4 * len(l.Triangles)
 }

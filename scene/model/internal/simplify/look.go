@@ -8,12 +8,12 @@ import (
 // A look is one untextured material that stands in for all those of a layer.
 type look struct {
 	trimesh.Material
-	mean shade // of the layer, with no normal
+	albedo trimesh.Color // the layer's mean
 }
 
 // newLook gives a layer the emission and gloss that it has on average.
 func (r *reference) newLook(layer int) look {
-	l := look{Material: trimesh.Material{Color: white(), Blended: layer == blended}, mean: shade{weight: 1}}
+	l := look{Material: trimesh.Material{Color: white(), Blended: layer == blended}}
 	var all, unlit, specular float32
 	var emissive, gloss vec
 	for s := range r.samples {
@@ -40,7 +40,7 @@ func (r *reference) newLook(layer int) look {
 	}
 	for s := range r.samples {
 		if layerOf(s.Material) == layer {
-			l.mean.albedo = l.mean.albedo.AddScaled(l.albedoFor(s), 1/all)
+			l.albedo = l.albedo.AddScaled(l.albedoFor(s), 1/all)
 		}
 	}
 	return l
@@ -84,4 +84,6 @@ func (s *shade) add(o *shade, weight float32) {
 	s.weight += o.weight * weight
 }
 
-func (s *shade) mean() shade { return shade{s.albedo.Scale(1 / s.weight), s.normal.Unit(), 1} }
+func (s *shade) meanAlbedo() trimesh.Color { return s.albedo.Scale(1 / s.weight) }
+
+func (s *shade) mean() shade { return shade{s.meanAlbedo(), s.normal.Unit(), 1} }

@@ -5,154 +5,132 @@ import (
 	"math"
 	"slices"
 
-	"github.com/respawn/respawn/scene/model/internal/simplify/raster"
 	"github.com/respawn/respawn/scene/model/internal/simplify/trimesh"
 )
 
-// A comparison is how a level's pictures differ from the reference's.
-type comparison struct {
-	coverage float32 // the ratio of the pixels covered
-	shift    float32 // the mean distance between the outlines, in units
-	// errors[k] is for an object of size leastSize<<k: the difference in colour over blocks of 4x4 pixels,
-	// as a share of how far the full mesh differs from the backdrop.
-	errors []float32
-	scale  float32
-}
-
 const (
-	block     = 4
-	leastSize = 4 // below this a block holds the whole object, and the error grows little more
+	leastSize = 4 // that is measured; below it a block holds the whole object, and the error grows little more
+	tinySize  = 2 // below it, the mean colour and the covered area are all that shows
+
+	coverageTolerance = 0.04
 )
 
-// A spot is a pixel that the level or the full mesh covers.
-type spot struct {
-	x, y, view uint16
-	covers     [2]raster.Cover
-	colors     [2]vec // the level's and the full mesh's
+// tolerance returns the error that a crowd of objects of a size may have. A like picture has at most 0.2.
+// Large objects get less, since the eye sees a patch of one change.
+func tolerance(size float32) float32 {
+	const most, upTo, power = 0.175, 16, -0.4
+	return most * exp2(power*log2(max(size/upTo, 1)))
 }
 
-func (r *reference) compare(ctx context.Context, f *raster.Frame, m *trimesh.Mesh) comparison {
-	var got, want, apart, outline int
-	var colors []vec
-	spots := make([]spot, 0, r.covered*5/4)
-	for i := range r.pictures {
-		p := &r.pictures[i]
-		f.Draw(ctx, m, &p.View)
-		colors = zeroed(colors, len(p.color))
-		for _, at := range f.Fragments() {
-			s := f.Sample(at)
-			paint(&colors[at.Pixel], &p.View, &s)
+// A trial is the comparison of one mesh with a reference.
+type trial struct {
+	*workspace
+	reference *reference
+	mesh      *trimesh.Mesh
+	overfit   float32 // how much more error other views would show than those to which it was baked
+
+	compared        *reference // the filtering of which the workspace holds the spots
+	coverage, shift float32    // against that one
+}
+
+func (t *trial) compareWith(ctx context.Context, r *reference) {
+	if r == t.compared {
+		return
+	}
+	if t.compared == nil || slices.ContainsFunc(t.mesh.Materials, trimesh.Material.Textured) {
+		t.draw(ctx, r, t.mesh)
+	}
+	t.compared = r
+	t.coverage, t.shift = t.findSpots(r)
+}
+
+// A reading is how a mesh compares at one size.
+type reading struct {
+	size     float32
+	excess   float32 // the octaves by which the error is over the tolerance
+	coverage float32 // a cut-out covers more at one size than at another
+}
+
+func (t *trial) read(ctx context.Context, size float32) reading {
+	t.compareWith(ctx, t.reference.filteredFor(size))
+	return reading{size, log2(max(t.overfit*t.crowdError(t.reference, size)/tolerance(size), 1e-3)), t.coverage}
+}
+
+func (r reading) alike() bool { return r.excess <= 0 && trimesh.Abs(r.coverage-1) <= coverageTolerance }
+
+// boundary returns the size between two readings at which the mesh ceases to be alike.
+func boundary(alike, unlike reading) float32 {
+	for range 6 {
+		middle := reading{trimesh.Sqrt(alike.size * unlike.size), (alike.excess + unlike.excess) / 2, (alike.coverage + unlike.coverage) / 2}
+		if middle.alike() {
+			alike = middle
+		} else {
+			unlike = middle
 		}
-		for y := raster.Margin; y < p.Height-raster.Margin; y++ {
-			for at := y*p.Width + raster.Margin; at < (y+1)*p.Width-raster.Margin; at++ {
-				if f.Cover[at]|p.cover[at] == raster.Empty {
-					continue
-				}
-				own, full := covered(f.Cover[at]), covered(p.cover[at])
-				got, want, apart = got+own, want+full, apart+(own^full)
-				outline += full &^ covered(min(p.cover[at-1], p.cover[at+1], p.cover[at-p.Width], p.cover[at+p.Width]))
-				spots = append(spots, spot{uint16(at - y*p.Width), uint16(y), uint16(i), [2]raster.Cover{f.Cover[at], p.cover[at]}, [2]vec{colors[at], p.color[at]}})
-			}
+	}
+	return alike.size
+}
+
+// sizes returns the range of sizes in which the mesh is alike, or zeros, from readings up to most.
+// It also returns the excess at leastSize.
+func (t *trial) sizes(ctx context.Context, most float32) (from, to, excess float32) {
+	low := t.read(ctx, leastSize)
+	for excess = low.excess; !low.alike(); {
+		if low.size >= most {
+			return 0, 0, excess
+		}
+		next := t.read(ctx, 2*low.size)
+		from, low = boundary(next, low), next
+	}
+	var above reading
+	for size := most; ; size /= 2 {
+		high := low
+		if size > low.size {
+			high = t.read(ctx, size)
+		}
+		switch {
+		case !high.alike():
+			above = high
+		case size < most:
+			return from, boundary(high, above), excess
+		default:
+			// In larger pictures, blocks would hide less of the error, and the tolerance would fall.
+			const growth = 0.7 // octaves of excess in one of size
+			return from, size * exp2(-high.excess/growth), excess
 		}
 	}
-	if want == 0 {
-		return comparison{}
+}
+
+func (w *workspace) newTrial(r *reference, level Level) *trial {
+	t := &trial{workspace: w, reference: r, mesh: level.Mesh, overfit: 1}
+	if level.Baked {
+		t.overfit += float32(len(level.Triangles)) / float32(r.covered+1)
 	}
-	c := comparison{coverage: float32(got) / float32(want), shift: float32(apart) / float32(outline) / r.scale, scale: r.scale}
-	var canvas [][2]vec
-	for k := 0; r.scale >= float32(int(leastSize)<<k); k++ {
-		c.errors = append(c.errors, r.crowdError(spots, k, &canvas))
+	return t
+}
+
+// measure scales a level to cover as much as the full mesh, and finds the sizes at which it is alike,
+// from readings up to most.
+func (w *workspace) measure(ctx context.Context, r *reference, level Level, most float32) *candidate {
+	t := w.newTrial(r, level)
+	t.compareWith(ctx, r)
+	if off := trimesh.Abs(t.coverage - 1); off > 0.012 && off < 0.25 { // more than noise, and less than a lost part
+		level.Mesh = enlarged(level.Mesh, 1/t.coverage)
+		t = w.newTrial(r, level)
+		t.compareWith(ctx, r)
 	}
-	slices.Reverse(c.errors)
+	c := &candidate{Level: level}
+	if !(trimesh.Abs(t.coverage-1) <= coverageTolerance*3/4) {
+		return c
+	}
+	limit := 1 / (4 * t.shift) // the outline's greatest shift, about four times its mean, stays within a pixel
+	c.least, c.Size, c.excess = t.sizes(ctx, most)
+	if c.Size = min(c.Size, limit); c.Size <= max(c.least, tinySize) {
+		// It is never alike, but serves where that cannot be seen: the worse it is, the later.
+		c.least, c.Size = 0, tinySize*exp2(-max(c.excess, 0)/2)
+	}
 	return c
 }
 
-func covered(c raster.Cover) int { return int(c+1) >> 1 }
-
-// crowdError returns the error in a picture of many objects that are drawn 2^k times smaller than the
-// reference's, without anti-aliasing. Every 2^k-th pixel of a picture shows one such, so each gives 4^k.
-func (r *reference) crowdError(spots []spot, k int, canvas *[][2]vec) float32 {
-	// Small objects come in crowds, where one hides the faults in another's outline.
-	size := r.scale / float32(int(1)<<k)
-	density := min(max(3*8/size, 1), 3) // objects over a square of their size
-	const width = 256
-	height := int(float32(len(r.pictures))*r.scale*r.scale/density)/width&^(block-1) + block
-	*canvas = zeroed(*canvas, width*height)
-	pixels, phase := *canvas, uint16(1)<<k-1
-	for i := range spots {
-		s := &spots[i]
-		object := (uint32(s.view)<<16 | uint32(s.x&phase)<<8 | uint32(s.y&phase) + 1) * 0x9e3779b1
-		object = (object ^ object>>15) * 0x85ebca6b
-		at := int(uint64(object)*uint64(len(pixels))>>32) + int(s.y>>k)*width + int(s.x>>k)
-		for at >= len(pixels) {
-			at -= len(pixels)
-		}
-		through := [4]float32{raster.Empty: 1, raster.Blended: 0.6}
-		pixel := &pixels[at]
-		pixel[0], pixel[1] = s.colors[0].AddScaled(pixel[0], through[s.covers[0]&3]), s.colors[1].AddScaled(pixel[1], through[s.covers[1]&3])
-	}
-
-	var difference, contrast float32
-	for y := 0; y < height; y += block {
-		for x := 0; x < width; x += block {
-			var own, full vec
-			for row := range block {
-				for _, pixel := range pixels[(y+row)*width+x:][:block] {
-					own, full = own.Add(pixel[0]), full.Add(pixel[1])
-				}
-			}
-			difference, contrast = difference+own.Sub(full).Sum(), contrast+full.Sum()
-		}
-	}
-	const leastContrast = 0.05 // a mesh of the backdrop's colour is judged as on another
-	return difference / max(contrast, leastContrast*float32(len(spots)))
-}
-
-func zeroed[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }
-
-// tolerance returns the error that an object of a size may have. A large one gets less, since the eye
-// sees a patch of it change.
-func tolerance(size float32) float32 {
-	return min(0.18, 0.18*float32(math.Pow(float64(size/16), -0.4)))
-}
-
-// measure finds the sizes at which a level is like the full mesh. It first scales the level to cover as much.
-func (r *reference) measure(ctx context.Context, f *raster.Frame, level Level) candidate {
-	c := r.compare(ctx, f, level.Mesh)
-	if off := trimesh.Abs(c.coverage - 1); off > 0.012 && off < 0.25 {
-		level.Mesh = enlarged(level.Mesh, 1/c.coverage)
-		c = r.compare(ctx, f, level.Mesh)
-	}
-	if trimesh.Abs(c.coverage-1) > 0.025 || len(c.errors) == 0 {
-		return candidate{Level: level}
-	}
-	out := candidate{Level: level, error: (c.errors[0] + c.errors[1]) / 2}
-	// The outline's greatest shift is about this many times its mean.
-	out.least, out.Size = c.sizes()
-	if out.Size = min(out.Size, 1/(3*c.shift)); out.Size <= max(out.least, tinySize) || level.Baked && out.least > 0 {
-		out.least, out.Size = 0, tinySize*min(trimesh.Sqrt(tolerance(leastSize)/out.error), 1)
-	}
-	return out
-}
-
-// sizes returns the first range of sizes in which the error is tolerable, or zeros.
-func (c comparison) sizes() (least, most float32) {
-	var before float64 // the logarithm of the error over the tolerance, at half the size
-	for k, e := range c.errors {
-		size := float32(int(leastSize) << k)
-		excess := math.Log2(float64((e + 1e-4) / tolerance(size)))
-		crossing := size * float32(math.Exp2(excess/(before-excess)))
-		switch {
-		case k > 0 && before > 0 && excess <= 0:
-			least = crossing
-		case k > 0 && before <= 0 && excess > 0:
-			return least, crossing
-		}
-		before = excess
-	}
-	if before > 0 {
-		return 0, 0
-	}
-	// In larger pictures, blocks would hide less of the error, and the tolerance would fall.
-	return least, c.scale * float32(math.Exp2(-before/(0.4+0.3)))
-}
+func log2(v float32) float32 { return float32(math.Log2(float64(v))) }
+func exp2(v float32) float32 { return float32(math.Exp2(float64(v))) }

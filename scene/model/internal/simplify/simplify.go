@@ -10,6 +10,7 @@ package simplify
 
 import (
 	"context"
+	"iter"
 	"sync"
 
 	"github.com/respawn/respawn/scene/model/internal/simplify/collapse"
@@ -29,7 +30,7 @@ type Level struct {
 const (
 	leastDraft  = 8
 	mostBaked   = 1200
-	mostFitted  = 2500 // with more, too few pixels show each
+	mostMedium  = 2500 // of a draft that the medium reference judges
 	mostWrapped = 3000 // of the draft from which the hull takes its blended triangles
 )
 
@@ -39,8 +40,9 @@ type draft struct {
 	distance float32 // from the full mesh, as they estimate it
 }
 
-// Levels returns levels from fine to coarse, with falling Size. It welds m in place.
-func Levels(ctx context.Context, m *trimesh.Mesh, progress func(done float32)) ([]Level, error) {
+// Levels returns levels from fine to coarse, with falling Size. As parts they take at most budget bytes.
+// It welds m in place.
+func Levels(ctx context.Context, m *trimesh.Mesh, budget int, progress func(done float32)) ([]Level, error) {
 	m.Weld(ctx)
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -49,10 +51,10 @@ func Levels(ctx context.Context, m *trimesh.Mesh, progress func(done float32)) (
 	j := &judge{references: newReferences(ctx, m)}
 	progress(0.25)
 
-	var tasks sync.WaitGroup
+	var tasks, hull sync.WaitGroup
 	var own, hulls []draft
 	full, wrapping := len(m.Triangles), false
-	fitted := make(chan draft, 64) // more than there can be
+	fitted := make(chan draft, 64) // more than there can be, so that no send waits
 	tasks.Go(func() { j.keepMaterials(ctx, fitted) })
 	for d := range drafts(ctx, collapse.New(ctx, m, j.sightings(full)), full*2/5) {
 		fitted <- d
@@ -61,19 +63,20 @@ func Levels(ctx context.Context, m *trimesh.Mesh, progress func(done float32)) (
 		}
 		if !wrapping && len(d.Triangles) <= mostWrapped {
 			wrapping = true
-			tasks.Go(func() { hulls = j.hullDrafts(ctx, d.Mesh) })
+			hull.Go(func() { hulls = j.hullDrafts(ctx, d.Mesh) })
 		}
 		progress(0.9 - 0.65*float32(len(d.Triangles))/float32(full))
 	}
 	close(fitted)
-	tasks.Wait()
+	hull.Wait()
 	j.bakeBest(ctx, own, hulls)
-	levels := j.choose(ctx, full)
+	tasks.Wait()
+	levels := j.choose(ctx, m, budget)
 	return levels, ctx.Err()
 }
 
 // drafts yields ever coarser meshes, from one of about the given number of triangles.
-func drafts(ctx context.Context, c *collapse.Collapser, triangles int) func(yield func(draft) bool) {
+func drafts(ctx context.Context, c *collapse.Collapser, triangles int) iter.Seq[draft] {
 	return func(yield func(draft) bool) {
 		for ; triangles >= leastDraft; triangles = nextCount(triangles) {
 			m, distance := c.Reduce(ctx, triangles)

@@ -2,6 +2,7 @@ package simplify
 
 import (
 	"context"
+	"slices"
 
 	"github.com/respawn/respawn/scene/model/internal/simplify/collapse"
 	"github.com/respawn/respawn/scene/model/internal/simplify/hull"
@@ -10,16 +11,13 @@ import (
 
 // hullDrafts returns drafts of a hull round the mesh of which m is a draft. Where a mesh is many pieces or
 // has much inside, its own collapses leave holes and waste triangles, and the hull's do not.
-func (rs references) hullDrafts(ctx context.Context, m *trimesh.Mesh) (all []draft) {
-	hull := rs.wrap(m, 1/rs.small.scale)
-	if hull == nil {
+func (rs references) hullDrafts(ctx context.Context, m *trimesh.Mesh) []draft {
+	const cellSide, firstTriangles = 1.0 / 32, 720
+	wrapped := rs.wrap(m, cellSide)
+	if wrapped == nil {
 		return nil
 	}
-	for d := range drafts(ctx, collapse.New(ctx, hull, rs.small.sightingsOf(ctx, hull)), 720) {
-		d.distance = 0
-		all = append(all, d)
-	}
-	return all
+	return slices.Collect(drafts(ctx, collapse.New(ctx, wrapped, rs.small.sightingsOf(ctx, wrapped)), firstTriangles))
 }
 
 // wrap returns a closed surface round all that is solid in the pictures, made of cells of the given

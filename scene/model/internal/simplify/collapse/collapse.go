@@ -12,9 +12,9 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/simplify/trimesh"
 )
 
-// Sightings says how often pictures from all sides showed each triangle.
+// Sightings says how often pictures from all sides showed each triangle. What is hidden goes first.
 type Sightings struct {
-	Pixels  []float32 // by triangle
+	Pixels  []float32 // by triangle; one that matters more counts as several
 	PerArea float32   // what a unit of area gets if nothing hides it
 }
 
@@ -36,7 +36,7 @@ type cluster struct {
 	area, pixels float32
 }
 
-// New returns a collapser that starts from m, which it does not change. With no sightings, all is seen.
+// New returns a collapser that starts from m, which it does not change.
 func New(ctx context.Context, m *trimesh.Mesh, seen Sightings) *Collapser {
 	c := &Collapser{
 		mesh: *m, perArea: seen.PerArea,
@@ -54,9 +54,7 @@ func New(ctx context.Context, m *trimesh.Mesh, seen Sightings) *Collapser {
 		for _, p := range c.corners[i] {
 			c.clusters[p].addPlane(normal, share)
 			c.clusters[p].area += share
-			if seen.Pixels != nil {
-				c.clusters[p].pixels += seen.Pixels[i] / 3
-			}
+			c.clusters[p].pixels += seen.Pixels[i] / 3
 		}
 	}
 	return c
@@ -70,22 +68,24 @@ func (c *Collapser) Reduce(ctx context.Context, triangles int) (m *trimesh.Mesh,
 	for force := false; ctx.Err() == nil; {
 		before := len(c.corners)
 		c.collapseCheapest(ctx, before-triangles, force)
+		c.fans.build(ctx, c.corners, len(c.clusters))
 		excess, removed := len(c.corners)-triangles, before-len(c.corners)
 		if excess <= triangles/16 || force && removed == 0 {
 			break
 		}
 		force = removed <= excess/32
-		c.fans.build(ctx, c.corners, len(c.clusters))
 	}
+	c.gatherPatches(ctx)
 	c.compact(ctx)
 	return c.settled(ctx), trimesh.Sqrt(c.distance)
 }
 
-// exposure estimates the share of a cluster that is seen. A cluster too small to have been hit counts as seen.
+// exposure weighs a cluster by how much it is seen. One that is too small to have been hit counts as 1.
 func (c *Collapser) exposure(k *cluster) float32 {
+	const least, most = 0.002, 16
 	expected := k.area * c.perArea
 	doubt := 4 / (1 + expected*expected/16)
-	return min((k.pixels+doubt)/(expected+doubt), 16) + 0.002
+	return min((k.pixels+doubt)/(expected+doubt), most) + least
 }
 
 // A pass is the working memory of one round of collapses, by point unless noted.
@@ -125,7 +125,7 @@ func (c *Collapser) collapseCheapest(ctx context.Context, excess int, force bool
 	p.sortByCost(ctx)
 
 	// A collapse removes two triangles, and about every other one is blocked by its neighbour's.
-	tries := min(excess, len(p.order)*2/3+1)
+	tries := min(excess, len(p.order)/2+1)
 	for i := range trimesh.Count(ctx, len(p.order)) {
 		if excess <= 0 || i >= tries && !force {
 			break
@@ -222,7 +222,7 @@ func (c *Collapser) folds(u, v uint32) bool {
 func (c *Collapser) collapse(u, v uint32) (removed int) {
 	p, from, to := &c.pass, &c.clusters[u], &c.clusters[v]
 	d := c.mesh.Points[v].Sub(c.mesh.Points[u])
-	short := d.Dot(d) < 0.2*from.area
+	short := d.Dot(d) < from.area
 	for _, w := range c.fans.of(u) {
 		a, b := p.movedTo[w.next], p.movedTo[w.previous]
 		if a != b && (a == v || b == v) {
@@ -255,6 +255,5 @@ func shadedAlike(a, b *trimesh.Vertex) bool {
 }
 
 func contrast(a, b *trimesh.Vertex) float32 {
-	d := trimesh.ColorOf(a.Color).AddScaled(trimesh.ColorOf(b.Color), -1)
-	return d.RGB.Sum()/3 + trimesh.Abs(d.A)
+	return trimesh.ColorOf(a.Color).Distance(trimesh.ColorOf(b.Color)) / 3
 }

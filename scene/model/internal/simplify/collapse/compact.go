@@ -7,6 +7,40 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/simplify/trimesh"
 )
 
+// gatherPatches orders each material's triangles in small patches, so that the GPU finds most vertices in
+// its cache. Blended triangles keep their order, which shows.
+func (c *Collapser) gatherPatches(ctx context.Context) {
+	const patchSize = 256
+	m := &c.mesh
+	triangles, corners := make([]trimesh.Triangle, 0, len(c.corners)), make([][3]uint32, 0, len(c.corners))
+	taken := make([]bool, len(c.corners))
+	visited := make([]uint32, len(c.clusters)) // 1 plus the last material whose triangles round the point were taken
+	var queue []uint32
+	take := func(t uint32) {
+		triangles, corners, taken[t] = append(triangles, m.Triangles[t]), append(corners, c.corners[t]), true
+		queue = append(queue, c.corners[t][:]...)
+	}
+	for seed := range trimesh.Count(ctx, len(c.corners)) {
+		if taken[seed] {
+			continue
+		}
+		material, end := m.Vertices[m.Triangles[seed][0]].Material, len(triangles)+patchSize
+		queue = queue[:0]
+		take(uint32(seed))
+		for i := 0; i < len(queue) && len(triangles) < end && !m.Materials[material].Blended; i++ {
+			if point := queue[i]; visited[point] != material+1 {
+				visited[point] = material + 1
+				for _, w := range c.fans.of(point) {
+					if t := w.corner / 4; !taken[t] && m.Vertices[m.Triangles[t][0]].Material == material {
+						take(t)
+					}
+				}
+			}
+		}
+	}
+	m.Triangles, c.corners = triangles, corners
+}
+
 // compact numbers the points and vertices that are left in the order of their first use, and joins
 // the vertices that have come to one point and look the same.
 func (c *Collapser) compact(ctx context.Context) {
@@ -52,7 +86,7 @@ func interchangeable(a, b *trimesh.Vertex) bool {
 // settled returns the mesh with each point where it best fits the planes that it stands for. Points
 // left on a curved surface would have triangles that all cut under it, and the mesh would shrink.
 func (c *Collapser) settled(ctx context.Context) *trimesh.Mesh {
-	const stiffness = 0.05
+	const stiffness = 0.15
 	m := c.mesh
 	m.Points, m.Triangles = make([]vec, len(m.Points)), slices.Clone(m.Triangles)
 	for p := range trimesh.Count(ctx, len(m.Points)) {

@@ -46,10 +46,11 @@ func (f *fans) build(ctx context.Context, corners [][3]uint32, points int) {
 
 // The cost of sweeping a line over an area, against that of moving a surface by as much.
 const (
-	borderWeight = 1
+	borderWeight = 0.5
 	creaseWeight = 0.1 // keeps a thin plate's outline, which the planes of its narrow sides do not
-	seamWeight   = 0.1
-	paintWeight  = 0.3
+	seamWeight   = 0.15
+	paintWeight  = 1
+	normalWeight = 0.05
 )
 
 // holdFeatures adds planes across the surface along the lines that the eye follows. A line's weight
@@ -60,9 +61,7 @@ func (c *Collapser) holdFeatures(ctx context.Context) {
 	for i := range trimesh.Count(ctx, len(c.corners)) {
 		k := &c.corners[i]
 		normals[i] = m.Points[k[1]].Sub(m.Points[k[0]]).Cross(m.Points[k[2]].Sub(m.Points[k[0]])).Unit()
-		if t := m.Triangles[i]; m.MaterialOf(t).Painted {
-			c.holdPaint(t, *k, normals[i])
-		}
+		c.holdShading(m.Triangles[i], *k, normals[i])
 	}
 	for u := range trimesh.Count(ctx, len(c.clusters)) {
 		fan := c.fans.of(uint32(u))
@@ -114,18 +113,29 @@ func (f *fans) twin(u, v uint32) (corner uint32, found bool) {
 	return 0, false
 }
 
-// holdPaint makes it cost to move the corners of a triangle in the direction in which its colour changes.
-func (c *Collapser) holdPaint(t trimesh.Triangle, corners [3]uint32, normal vec) {
+// holdShading makes it cost to move the corners of a triangle in the direction in which its colour or its
+// normals change, which would spread the change over its neighbours.
+func (c *Collapser) holdShading(t trimesh.Triangle, corners [3]uint32, normal vec) {
 	m := &c.mesh
-	for k := range 3 {
-		own, a, b := &m.Vertices[t[k]], &m.Vertices[t[(k+1)%3]], &m.Vertices[t[(k+2)%3]]
-		if own.Color == a.Color || own.Color == b.Color {
-			continue
+	var changes [3]float32 // along the edge that faces each corner, squared and weighted
+	for k := range changes {
+		a, b := &m.Vertices[t[(k+1)%3]], &m.Vertices[t[(k+2)%3]]
+		turn := a.Normal.Sub(b.Normal)
+		changes[k] = normalWeight * turn.Dot(turn)
+		if a.Color != b.Color {
+			changes[k] += paintWeight * contrast(a, b) * contrast(a, b)
 		}
-		step := min(contrast(own, a), contrast(own, b))
-		across := m.Points[corners[(k+1)%3]].Sub(m.Points[corners[(k+2)%3]]).Cross(normal)
+	}
+	level := 0 // the edge along which it changes least
+	for k, change := range changes {
+		if change < changes[level] {
+			level = k
+		}
+	}
+	if change := min(changes[(level+1)%3], changes[(level+2)%3]); change > 1e-4 {
+		across := m.Points[corners[(level+1)%3]].Sub(m.Points[corners[(level+2)%3]]).Cross(normal)
 		for _, p := range corners {
-			c.clusters[p].addPlane(across, paintWeight*step*step)
+			c.clusters[p].addPlane(across, change)
 		}
 	}
 }

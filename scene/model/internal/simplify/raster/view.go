@@ -24,13 +24,12 @@ type View struct {
 	sun          vec
 }
 
-// NewView returns view i of n that are spread evenly over all directions, framing m. It has scale
-// pixels in a unit, and filters textures as if it had textureScale.
-func NewView(ctx context.Context, m *trimesh.Mesh, i, n int, scale, textureScale float32) View {
+// NewView returns view i of n that are spread evenly over all directions, framing m.
+func NewView(ctx context.Context, m *trimesh.Mesh, i, n int, scale float32) View {
 	const goldenAngle = 2.399963229728653
 	height, turn := 1-(2*float64(i)+1)/float64(n), goldenAngle*float64(i)+float64(n)
 	radius := math.Sqrt(1 - height*height)
-	v := View{Scale: scale, minify: scale / textureScale}
+	v := View{Scale: scale, minify: 1}
 	v.Back = vec{X: float32(radius * math.Cos(turn)), Y: float32(height), Z: float32(radius * math.Sin(turn))}
 	// Each view has its own roll, so that neither the pixel grid nor the sun follows the model's axes.
 	level := vec{Y: 1}.Cross(v.Back).Unit()
@@ -50,6 +49,9 @@ func NewView(ctx context.Context, m *trimesh.Mesh, i, n int, scale, textureScale
 	v.Width, v.Height = int((right-left)*scale+2*room)+1, int((top-bottom)*scale+2*room)+1
 	return v
 }
+
+// FilterFor makes the view filter textures as one of another scale would.
+func (v *View) FilterFor(scale float32) { v.minify = v.Scale / scale }
 
 // widen widens the range from low to high to take in v.
 func widen(low, high, v float32) (float32, float32) {

@@ -22,7 +22,7 @@ type Triangle [3]uint32
 // Vertex is a point with the attributes that it has on one side of any seams that meet there.
 type Vertex struct {
 	Point, Material uint32
-	Normal          Vec // zero in a faceted material
+	Normal          Vec // zero in a faceted material, until [Mesh.WithNormals]
 	U, V            float32
 	Color           [4]uint8
 }
@@ -39,6 +39,9 @@ type Material struct {
 	Faceted            bool // each triangle is lit by its own normal
 	Painted            bool // the vertices' colours count
 }
+
+// Textured reports whether the vertices' UVs count.
+func (m Material) Textured() bool { return m.Texture != nil || m.EmissiveTexture != nil }
 
 // Corners returns the points of a triangle.
 func (m *Mesh) Corners(t Triangle) [3]uint32 {

@@ -80,16 +80,23 @@ func spread(pixel []uint8) uint64 {
 	return (v | v<<24) & lanes
 }
 
-// At returns the colour of a pixel whose side is the root of texelsSquared, from the nearest mipmap.
-func (t *Texture) At(u, v, texelsSquared float32) Color {
+// At returns the colour of a pixel whose side, in texels, is the root of sideSquared. It filters trilinearly.
+func (t *Texture) At(u, v, sideSquared float32) Color {
 	levels := t.levels()
-	exponent := int(math.Float32bits(texelsSquared)>>23&0xff) - 127
-	m := &levels[min(max((exponent+1)>>1, 0), len(levels)-1)]
+	// The bits of a float are nearly its logarithm. This is that of the side, times 256.
+	level := min(max(int(math.Float32bits(sideSquared)>>16&0x7fff)-127<<7+5, 0), (len(levels)-1)<<8)
+	c := t.bilinear(&levels[level>>8], u, v)
+	if level&255 != 0 {
+		c = blend(c, t.bilinear(&levels[level>>8+1], u, v), uint64(level&255))
+	}
+	return ColorOf([4]uint8{uint8(c), uint8(c >> 32), uint8(c >> 16), uint8(c >> 48)})
+}
+
+func (t *Texture) bilinear(m *mipmap, u, v float32) uint64 {
 	x0, x1, right := t.WrapU.between(u, m.width)
 	y0, y1, down := t.WrapV.between(v, m.height)
 	top, bottom := m.pixels[4*m.width*y0:], m.pixels[4*m.width*y1:]
-	c := blend(blend(spread(top[4*x0:]), spread(top[4*x1:]), right), blend(spread(bottom[4*x0:]), spread(bottom[4*x1:]), right), down)
-	return ColorOf([4]uint8{uint8(c), uint8(c >> 32), uint8(c >> 16), uint8(c >> 48)})
+	return blend(blend(spread(top[4*x0:]), spread(top[4*x1:]), right), blend(spread(bottom[4*x0:]), spread(bottom[4*x1:]), right), down)
 }
 
 func blend(a, b, share uint64) uint64 {

@@ -79,8 +79,5 @@ func (c Color) AddScaled(d Color, s float32) Color {
 	return Color{Vec{c.RGB.X + d.RGB.X*s, c.RGB.Y + d.RGB.Y*s, c.RGB.Z + d.RGB.Z*s}, c.A + d.A*s}
 }
 
-// Dot returns the sum of the channels' products.
-func (c Color) Dot(d Color) float32 { return c.RGB.Dot(d.RGB) + c.A*d.A }
-
 // Distance returns the sum of the channels' differences.
 func (c Color) Distance(d Color) float32 { return c.RGB.Sub(d.RGB).Sum() + Abs(c.A-d.A) }
