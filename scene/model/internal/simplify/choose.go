@@ -46,7 +46,7 @@ func cheapest(candidates []*candidate, bytePrice float32) (chosen []*candidate) 
 		}
 		sums[i], before[i] = math.MaxFloat32, -1
 		if c.follows(0) {
-			sums[i] = over(tinySize / 4.0)
+			sums[i] = over(tinySize / 3.0)
 		}
 		for k, coarser := range candidates[:i] {
 			if sum := sums[k] + over(coarser.Size); sum < sums[i] && c.follows(coarser.Size) && len(coarser.Triangles) < len(c.Triangles) {

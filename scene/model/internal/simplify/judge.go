@@ -41,8 +41,8 @@ func (j *judge) add(ctx context.Context, c *candidate) {
 	}
 }
 
-// keepMaterials judges drafts with the materials that they have, until they are fit only for baking.
-func (j *judge) keepMaterials(ctx context.Context, drafts <-chan draft) {
+// keepMaterials judges drafts with the materials that they have, until one serves no more than a size.
+func (j *judge) keepMaterials(ctx context.Context, drafts <-chan draft, downTo float32) {
 	var w workspace
 	r := j.large
 	for d := range drafts {
@@ -59,7 +59,7 @@ func (j *judge) keepMaterials(ctx context.Context, drafts <-chan draft) {
 		}
 		c.Size = min(c.Size, 1/d.distance) // the pictures miss a small part that has moved far
 		j.add(ctx, c)
-		if r == j.medium && c.Size < 1.5*mostBakedSize {
+		if r == j.medium && c.Size < downTo {
 			return
 		}
 	}

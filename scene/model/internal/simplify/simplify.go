@@ -49,13 +49,20 @@ func Levels(ctx context.Context, m *trimesh.Mesh, budget int, progress func(done
 	}
 	progress(0.1)
 	j := &judge{references: newReferences(ctx, m)}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	progress(0.25)
 
 	var tasks, hull sync.WaitGroup
 	var own, hulls []draft
 	full, wrapping := len(m.Triangles), false
 	fitted := make(chan draft, 64) // more than there can be, so that no send waits
-	tasks.Go(func() { j.keepMaterials(ctx, fitted) })
+	downTo := float32(1.5 * mostBakedSize)
+	if full <= mostBaked {
+		downTo = mostBakedSize / 2 // baked triangles share no vertices, so the budget holds few of them
+	}
+	tasks.Go(func() { j.keepMaterials(ctx, fitted, downTo) })
 	for d := range drafts(ctx, collapse.New(ctx, m, j.sightings(full)), full*2/5) {
 		fitted <- d
 		if len(d.Triangles) <= mostBaked {

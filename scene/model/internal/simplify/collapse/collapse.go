@@ -7,7 +7,6 @@ package collapse
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/respawn/respawn/scene/model/internal/simplify/trimesh"
 )
@@ -61,7 +60,7 @@ func New(ctx context.Context, m *trimesh.Mesh, seen Sightings) *Collapser {
 }
 
 // Reduce collapses edges until about the given number of triangles are left. It returns that mesh and
-// an estimate of how far it lies from the full one.
+// an estimate of how far it lies from the full one. Once ctx has ended, neither means anything.
 func (c *Collapser) Reduce(ctx context.Context, triangles int) (m *trimesh.Mesh, distance float32) {
 	c.fans.build(ctx, c.corners, len(c.clusters))
 	c.holdFeatures(ctx)
@@ -74,6 +73,9 @@ func (c *Collapser) Reduce(ctx context.Context, triangles int) (m *trimesh.Mesh,
 			break
 		}
 		force = removed <= excess/32
+	}
+	if ctx.Err() != nil {
+		return &trimesh.Mesh{}, 0
 	}
 	c.gatherPatches(ctx)
 	c.compact(ctx)
@@ -105,11 +107,9 @@ type choice struct {
 const none = math.MaxUint32
 
 func (p *pass) reset(points, vertices int) {
-	p.best, p.movedTo, p.received = resize(p.best, points), resize(p.movedTo, points), resize(p.received, points)
-	p.replaced = resize(p.replaced, vertices)
+	p.best, p.movedTo, p.received = trimesh.Resize(p.best, points), trimesh.Resize(p.movedTo, points), trimesh.Resize(p.received, points)
+	p.replaced = trimesh.Resize(p.replaced, vertices)
 }
-
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // collapseCheapest removes up to excess triangles, by collapses that cost little more than they would
 // if each were chosen afresh. With force it folds triangles over rather than stop.
@@ -191,7 +191,7 @@ func (p *pass) sortByCost(ctx context.Context) {
 	for i := 1; i < len(starts); i++ {
 		starts[i] += starts[i-1]
 	}
-	p.order = resize(p.order, int(starts[len(starts)-1]))
+	p.order = trimesh.Resize(p.order, int(starts[len(starts)-1]))
 	for u := range trimesh.Count(ctx, len(p.best)) {
 		if b := p.best[u]; b.to != none {
 			at := &starts[math.Float32bits(b.cost)>>shift]

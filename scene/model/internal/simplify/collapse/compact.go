@@ -2,7 +2,6 @@ package collapse
 
 import (
 	"context"
-	"slices"
 
 	"github.com/respawn/respawn/scene/model/internal/simplify/trimesh"
 )
@@ -88,7 +87,10 @@ func interchangeable(a, b *trimesh.Vertex) bool {
 func (c *Collapser) settled(ctx context.Context) *trimesh.Mesh {
 	const stiffness = 0.15
 	m := c.mesh
-	m.Points, m.Triangles = make([]vec, len(m.Points)), slices.Clone(m.Triangles)
+	m.Points, m.Triangles = make([]vec, len(m.Points)), make([]trimesh.Triangle, len(m.Triangles))
+	for i := range trimesh.Count(ctx, len(m.Triangles)) {
+		m.Triangles[i] = c.mesh.Triangles[i]
+	}
 	for p := range trimesh.Count(ctx, len(m.Points)) {
 		m.Points[p] = c.mesh.Points[p].Add(c.clusters[p].least(stiffness))
 	}

@@ -21,8 +21,10 @@ type wedge struct {
 func (f *fans) of(point uint32) []wedge { return f.wedges[f.ends[point]:f.ends[point+1]] }
 
 func (f *fans) build(ctx context.Context, corners [][3]uint32, points int) {
-	f.ends, f.wedges = resize(f.ends, points+2), resize(f.wedges, 3*len(corners))
-	clear(f.ends)
+	f.ends, f.wedges = trimesh.Resize(f.ends, points+2), trimesh.Resize(f.wedges, 3*len(corners))
+	for p := range trimesh.Count(ctx, len(f.ends)) {
+		f.ends[p] = 0
+	}
 	counts, next := f.ends[2:], f.ends[1:]
 	for i := range trimesh.Count(ctx, len(corners)) {
 		k := &corners[i]

@@ -3,7 +3,6 @@ package raster
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/respawn/respawn/scene/model/internal/simplify/trimesh"
 )
@@ -47,8 +46,8 @@ type Fragment struct {
 func (f *Frame) Draw(ctx context.Context, m *trimesh.Mesh, view *View) {
 	pixels := view.Width * view.Height
 	f.View, f.mesh, f.Blended = view, m, f.Blended[:0]
-	f.Cover, f.Triangle, f.Nearness = resize(f.Cover, pixels), resize(f.Triangle, pixels), resize(f.Nearness, pixels)
-	f.projected = resize(f.projected, len(m.Points))
+	f.Cover, f.Triangle, f.Nearness = trimesh.Resize(f.Cover, pixels), trimesh.Resize(f.Triangle, pixels), trimesh.Resize(f.Nearness, pixels)
+	f.projected = trimesh.Resize(f.projected, len(m.Points))
 	clear(f.Cover)
 	clear(f.Nearness)
 	for p := range trimesh.Count(ctx, len(m.Points)) {
@@ -76,8 +75,6 @@ func (f *Frame) Draw(ctx context.Context, m *trimesh.Mesh, view *View) {
 		f.fill(later[k], &f.projected[c[0]], &f.projected[c[1]], &f.projected[c[2]], m.MaterialOf(t))
 	}
 }
-
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // within returns the first of a picture's n rows or columns at or past v, kept out of the margins.
 func within(v float32, n int) int { return min(max(int(math.Ceil(float64(v))), Margin), n-Margin) }
@@ -168,7 +165,7 @@ func (f *Frame) Fragments() []Fragment {
 
 // Passes reports whether the view sees past a point, with nothing solid at or in front of it.
 // nearness is that of a frame of the view.
-func (v *View) Passes(p vec, nearness []float32) bool {
+func (v *View) Passes(p trimesh.Vec, nearness []float32) bool {
 	at := v.project(p)
 	return at.Z > nearness[within(at.Y-0.5, v.Height)*v.Width+within(at.X-0.5, v.Width)]
 }

@@ -71,7 +71,7 @@ func (f *Frame) texel(at Fragment, texture *trimesh.Texture) trimesh.Color {
 }
 
 // Lit returns the colour of a sample, by Phong's model.
-func (v *View) Lit(s *Sample) vec {
+func (v *View) Lit(s *Sample) trimesh.Vec {
 	light, color := float32(1), s.Emissive
 	if !s.Material.Unlit {
 		facing := s.Normal.Dot(v.sun)

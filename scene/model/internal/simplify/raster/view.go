@@ -70,7 +70,7 @@ func (v *View) project(p vec) vec {
 }
 
 // Point returns what lies at a pixel and a nearness.
-func (v *View) Point(pixel int, nearness float32) vec {
+func (v *View) Point(pixel int, nearness float32) trimesh.Vec {
 	x, y := float32(pixel%v.Width)+v.left, float32(pixel/v.Width)+v.bottom
 	return v.Back.Scale(nearness-2).AddScaled(v.Right, x/v.Scale).AddScaled(v.Up, y/v.Scale)
 }

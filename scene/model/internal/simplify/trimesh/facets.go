@@ -11,6 +11,7 @@ func (m *Mesh) WithNormals(ctx context.Context) *Mesh {
 		return m
 	}
 	out := &Mesh{Points: m.Points, Materials: m.Materials, Triangles: make([]Triangle, 0, len(m.Triangles))}
+	out.Vertices = make([]Vertex, 0, 3*len(m.Triangles))
 	latest := make([]uint32, len(m.Vertices)) // 1 plus the last copy of each
 	for i := range Count(ctx, len(m.Triangles)) {
 		t, faceted := m.Triangles[i], m.MaterialOf(m.Triangles[i]).Faceted
