@@ -15,46 +15,53 @@ func (j *judge) choose(ctx context.Context, full *trimesh.Mesh, budget int) (lev
 		return cmp.Or(cmp.Compare(a.Size, b.Size), cmp.Compare(a.cost(), b.cost()), cmp.Compare(a.excess, b.excess))
 	})
 	j.candidates = append(j.candidates, &candidate{Level: Level{Mesh: full, Size: math.MaxFloat32}})
-	for price := 0.1 / float32(budget); ; {
-		chosen, bytes := cheapest(j.candidates, price), 0
-		for _, c := range chosen {
-			bytes += c.bytes
-		}
-		if bytes > budget {
-			price *= 1.3
-		} else if j.confirm(ctx, chosen) {
-			for _, c := range chosen {
-				levels = append(levels, c.Level)
-			}
-			return levels
-		}
+	chosen := cheapest(j.candidates, budget)
+	for !j.confirm(ctx, chosen) {
+		chosen = cheapest(j.candidates, budget)
 	}
+	for _, c := range chosen {
+		levels = append(levels, c.Level)
+	}
+	return levels
 }
 
-// cheapest returns, from fine to coarse, the run of candidates with the least sum of three things: the octaves
-// of cost over all octaves of size, a price for each byte, and one for each level, which takes its own
-// draw calls. The candidates rise in size, and end with the full mesh.
-func cheapest(candidates []*candidate, bytePrice float32) (chosen []*candidate) {
+// cheapest returns, from fine to coarse, the run of candidates within a budget of bytes that has the fewest
+// octaves of cost, summed over all octaves of size. The candidates rise in size, and end with the full mesh.
+func cheapest(candidates []*candidate, budget int) (chosen []*candidate) {
 	const (
-		levelPrice = 0.08
-		mostSize   = 8192 // no screen shows a larger object whole
+		fromSize, toSize = tinySize / 3.0, 8192 // no screen shows a larger object whole
+		levelPrice       = 0.08                 // each takes its own draw calls
+		shares           = 256                  // of the budget
 	)
-	sums, before := make([]float32, len(candidates)), make([]int, len(candidates)) // of the best run that ends in each
+	// runs[i][n] is the best run that ends in candidate i and takes at most n shares.
+	type run struct {
+		sum    float32
+		before int
+	}
+	runs := make([][shares + 1]run, len(candidates))
+	sharesOf := func(c *candidate) int { return int(math.Ceil(float64(c.bytes) * shares / float64(budget))) }
 	for i, c := range candidates {
 		over := func(from float32) float32 {
-			return log2(float32(c.cost()))*log2(min(c.Size, mostSize)/min(from, mostSize)) + levelPrice + bytePrice*float32(c.bytes)
+			return log2(float32(c.cost()))*log2(min(c.Size, toSize)/min(from, toSize)) + levelPrice
 		}
-		sums[i], before[i] = math.MaxFloat32, -1
-		if c.follows(0) {
-			sums[i] = over(tinySize / 3.0)
+		own, alone := sharesOf(c), over(fromSize)
+		for n := range runs[i] {
+			if runs[i][n] = (run{math.MaxFloat32, -1}); n >= own && c.follows(0) {
+				runs[i][n].sum = alone
+			}
 		}
 		for k, coarser := range candidates[:i] {
-			if sum := sums[k] + over(coarser.Size); sum < sums[i] && c.follows(coarser.Size) && len(coarser.Triangles) < len(c.Triangles) {
-				sums[i], before[i] = sum, k
+			if !c.follows(coarser.Size) || len(coarser.Triangles) >= len(c.Triangles) {
+				continue
+			}
+			for n, step := own, over(coarser.Size); n <= shares; n++ {
+				if sum := runs[k][n-own].sum + step; sum < runs[i][n].sum {
+					runs[i][n] = run{sum, k}
+				}
 			}
 		}
 	}
-	for i := before[len(before)-1]; i >= 0; i = before[i] {
+	for i, n := runs[len(runs)-1][shares].before, shares; i >= 0; i, n = runs[i][n].before, n-sharesOf(candidates[i]) {
 		chosen = append(chosen, candidates[i])
 	}
 	return chosen
