@@ -120,6 +120,10 @@ func (p *Pool[T]) Slots() int { return p.size }
 // be live; elsewhere it may be free, or nil.
 func (p *Pool[T]) At(slot int) *T { return p.object(int32(slot)) }
 
+// Pointers returns what [Pool.At] does for each slot of a span, or of any other run within one
+// [MaxSpan], in a pool that has a [Lifecycle.New]. The slice is the pool's own.
+func (p *Pool[T]) Pointers(s Span) []*T { return p.built.rows(s) }
+
 // HandleAt returns the handle of the life in a slot, or the zero Handle if the slot is not live.
 func (p *Pool[T]) HandleAt(slot int) Handle {
 	if !p.Slot(slot).Live {

@@ -16,8 +16,7 @@ import (
 type NodePool struct {
 	modelPool[Node]
 	*pool.Pool[Node]
-	bySlot []*Node               // from each node's first life on
-	tints  *pool.Component[tint] // apart from the nodes, where it would cost a third cache line
+	tints *pool.Component[tint] // apart from the nodes, where it would cost a third cache line
 }
 
 // A tint is a Color whose zero value is White, so that it can be a component.
@@ -44,15 +43,15 @@ func NewNodePool(m *Model, opts pool.Options) (*NodePool, error) {
 		Reset:    func(n *Node) { n.member.Reset(n) },
 		Show:     func(n *Node) { n.SetVisible(true) },
 		Hide:     func(n *Node) { n.member.Leave(n) },
-		Destroy:  p.destroy,
-		Close:    func() { p.bySlot = nil; p.close() },
+		Destroy:  func(n *Node) { n.member.Destroy() },
+		Close:    p.close,
 		Prefetch: prefetchNodes,
 	}, opts)
 	if err != nil {
 		return nil, err
 	}
 	p.setObjects(p.Pool)
-	p.tints, p.bySlot = pool.Attach[tint](p.Pool), make([]*Node, opts.Size)
+	p.tints = pool.Attach[tint](p.Pool)
 	p.OnSpawn(p.enter)
 	return p, nil
 }
@@ -85,25 +84,13 @@ func nodeAllocator(opts pool.Options) func() *Node {
 func prefetchNodes(nodes []*Node) { prefetch.Each(nodes, graph.FirstDrawn, graph.LastDrawn) }
 
 func (p *NodePool) enter(h pool.Handle, n *Node) {
-	slot := h.Slot()
-	if slot >= len(p.bySlot) {
-		p.bySlot = append(p.bySlot, make([]*Node, p.Slots()-len(p.bySlot))...)
-	}
-	p.bySlot[slot] = n
 	p.edits++
-	n.member.Enter(slot)
-}
-
-func (p *NodePool) destroy(n *Node) {
-	if slot := n.member.Slot(); slot < len(p.bySlot) && p.bySlot[slot] == n {
-		p.bySlot[slot] = nil
-	}
-	n.member.Destroy()
+	n.member.Enter(h.Slot())
 }
 
 func (p *NodePool) members(visit func(*graph.Member)) {
-	for _, n := range p.bySlot {
-		if n != nil {
+	for slot := range p.Slots() {
+		if n := p.At(slot); n != nil {
 			visit(&n.member)
 		}
 	}
@@ -137,19 +124,17 @@ const prefetchGroup, prefetchLead = 16, 48 // nodes; the lead covers the latency
 
 // prefetchAhead asks for the nodes that come some way after n of them from a slot on.
 func (p *NodePool) prefetchAhead(slot, n int) {
-	ahead := p.bySlot[min(slot+prefetchLead, len(p.bySlot)):]
-	prefetchNodes(ahead[:min(n, len(ahead))])
+	if from := slot + prefetchLead; from < p.Slots() && n > 1 {
+		prefetchNodes(p.Pointers(pool.Span{From: from, To: from + min(n, pool.MaxSpan-from%pool.MaxSpan)}))
+	}
 }
 
 func (p *NodePool) read(s pool.Span, into []Transform) {
-	if len(into) == 1 { // which may be on its way in, and not yet in bySlot
-		into[0] = transformOf(&p.At(s.From).Node)
-		return
-	}
+	nodes := p.Pointers(s)
 	for i := 0; i < len(into); i += prefetchGroup {
 		end := min(i+prefetchGroup, len(into))
 		p.prefetchAhead(s.From+i, end-i)
-		for k, n := range p.bySlot[s.From+i : s.From+end] {
+		for k, n := range nodes[i:end] {
 			t := &into[i+k]
 			t.Position, t.Rotation, t.Scale = n.Position(), n.Quaternion(), n.Scale()
 		}
@@ -157,7 +142,7 @@ func (p *NodePool) read(s pool.Span, into []Transform) {
 }
 
 func (p *NodePool) rows(s pool.Span, rows []Entity) []Entity {
-	nodes, tints := p.bySlot[s.From:s.To], p.tints.Rows(s)
+	nodes, tints := p.Pointers(s), p.tints.Rows(s)
 	for i := 0; i < len(rows); i += prefetchGroup {
 		end := min(i+prefetchGroup, len(rows))
 		p.prefetchAhead(s.From+i, end-i)

@@ -304,6 +304,49 @@ func TestNoMethodOfG3nsNodeBreaksAPool(t *testing.T) {
 	})
 }
 
+type onDispose struct {
+	core.Node
+	do func()
+}
+
+func (d *onDispose) Dispose() { d.do() }
+
+func TestCallbacksInTheMiddleOfG3nsEditsMaySpawnAndRelease(t *testing.T) {
+	everyWayToDrawNodes(t, func(s *studio, p *scene.NodePool) {
+		again := func() {
+			p.ReleaseAll()
+			_, n := spawn(s, p, 3, 0)
+			n.SetName("again")
+		}
+		for _, first := range []bool{true, false} {
+			_, named := spawn(s, p, -3, 0)
+			named.SetName("named")
+			spawn(s, p, 0, 0)
+			child := &onDispose{do: again}
+			child.Init(child)
+			if p.Add(child); first {
+				p.AddAt(0, child)
+			}
+			p.DisposeChildren(true)
+			s.shows("what was spawned meanwhile was removed with the rest", false, false, false)
+			again()
+			s.shows("a later life", false, false, true)
+		}
+
+		hand := core.NewNode()
+		s.root.Add(hand)
+		h, n := spawn(s, p, 0, 0)
+		hand.Subscribe(core.OnDescendant, func(string, any) { _ = p.Release(h) })
+		hand.Add(n)
+		s.shows("released as it arrived", false, false, true)
+		h, n = spawn(s, p, 0, 0)
+		n.Subscribe(core.OnDescendant, func(string, any) { _ = p.Release(h) })
+		n.Add(plainCube())
+		s.shows("released as it got a child", false, false, true)
+		want(s, "found", p.FindPath("/again") != nil && p.FindPath("/named") == nil, true)
+	})
+}
+
 func TestTheEmbeddedPoolIsThePool(t *testing.T) {
 	s := newStudio(t)
 	before := testgl.Objects()

@@ -12,6 +12,7 @@ import (
 	"github.com/g3n/engine/math32"
 	"github.com/g3n/engine/texture"
 
+	"github.com/respawn/respawn/internal/allocs"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
 )
@@ -166,6 +167,23 @@ func TestAPrefabThatCannotBeBuiltAgainFailsItsSpawn(t *testing.T) {
 	_, mesh, err = p.Spawn(scene.Pose{})
 	check(t, err)
 	want(t, "vertices", mesh.GetGeometry().Items(), 24)
+}
+
+func TestFillingAPrewarmedPoolAllocatesNothing(t *testing.T) {
+	prefabs := must(scene.NewPrefabPool(func() (*graphic.Mesh, error) { return plainCube(), nil }, pool.Options{}))
+	nodes := must(scene.NewNodePool(cube(), pool.Options{}))
+	check(t, errors.Join(prefabs.Prewarm(300), nodes.Prewarm(300)))
+	want(t, "allocations", allocs.Count(func() {
+		for range 2 {
+			for range 300 {
+				_, _, _ = prefabs.Spawn(scene.Pose{})
+				_, _, _ = nodes.Spawn(scene.Pose{})
+			}
+			prefabs.UpdateMatrixWorld()
+			prefabs.ReleaseAll()
+			nodes.ReleaseAll()
+		}
+	}), 0)
 }
 
 func TestAMirroredPrefabIsNotInsideOut(t *testing.T) {

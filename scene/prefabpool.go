@@ -126,11 +126,10 @@ func (p *PrefabPool[N]) Spawn(at Pose) (h pool.Handle, node N, err error) {
 }
 
 func (p *PrefabPool[N]) members(visit func(*graph.Member)) {
-	if p.Pool == nil {
-		return
-	}
-	for _, f := range p.All() {
-		visit(&f.member)
+	for slot := range p.Slots() {
+		if f := p.At(slot); f != nil {
+			visit(&f.member)
+		}
 	}
 }
 

@@ -25,6 +25,7 @@ type Group struct {
 	watched  []watch      // the members that each frame looks at
 	away     []int32      // the slots of the members that have left, in order
 	walk     []core.INode // what Children last returned
+	reserved int          // members that those have room for
 	frame    frame
 }
 
@@ -73,6 +74,17 @@ func (g *Group) subscribe() {
 		}
 	}}}, subs[min(1, len(subs)):]...)
 }
+
+// reserveOneMore sees to it that a new peak of walked members allocates nothing.
+func (g *Group) reserveOneMore() {
+	if g.reserved++; g.sync() {
+		n := g.reserved + len(g.others)
+		g.known, g.node.children, g.watched, g.walk = withRoom(g.known, n), withRoom(g.node.children, n), withRoom(g.watched, n), withRoom(g.walk, n)
+		g.frame.blended, g.frame.moved = withRoom(g.frame.blended, n), withRoom(g.frame.moved, n)
+	}
+}
+
+func withRoom[E any](s []E, n int) []E { return slices.Grow(s, max(0, n-len(s))) }
 
 // Instanced reports whether the anchor draws the members.
 func (g *Group) Instanced() bool { return g.instanced }

@@ -60,6 +60,8 @@ func (m *Member) Init(g *Group, self core.INode, n *core.Node) {
 	*m = Member{Group: g, node: open(n), index: none, watch: none}
 	if g.shape != nil {
 		m.initNode(self)
+	} else {
+		g.reserveOneMore()
 	}
 	m.node.leaveParent()
 	m.node.inode, m.node.parent, m.node.visible = self, m.home(), false
@@ -182,6 +184,9 @@ func (m *Member) Destroy() {
 	if m.used {
 		m.Leave(m.node.inode)
 	}
+	if m.shape == nil {
+		m.reserved--
+	}
 	if last := len(m.watched) - 1; m.watch != none {
 		moved := m.watched[last]
 		m.watched[m.watch], moved.watch = moved, m.watch
@@ -196,14 +201,7 @@ func (m *Member) Subscribed() { m.used = true }
 
 // List puts the member in g3n's list of the group's children, where FindPath and Remove look.
 func (m *Member) List() {
-	if m.sync() {
-		m.list()
-	}
-}
-
-func (m *Member) list() {
-	m.used = true
-	if m.index == none && !m.away && m.state != free {
+	if m.used = true; m.sync() && m.index == none && !m.away && m.state != free {
 		g := m.Group
 		m.index = int32(len(g.known))
 		g.known, g.node.children = append(g.known, child{m.node.inode, m}), append(g.node.children, m.node.inode)
