@@ -179,6 +179,23 @@ func TestSmallLevelsDropWhatIsHiddenAndKeepWhatIsTransparent(t *testing.T) {
 	}
 }
 
+func TestLevelsAreDoubleSidedOnlyWhereBothSidesShow(t *testing.T) {
+	ball, sheets := matte(1, 1, 1), fins(1).Parts[0]
+	addBall(&ball, 20, at(0, -1.5, 0), 1)
+	for corners := range slices.Chunk(ball.Indices[:len(ball.Indices)/2], 3) {
+		slices.Reverse(corners) // as the lower half of a mirrored export is
+	}
+	ball.Material.DoubleSided = true
+	m := modelOf(ball, sheets)
+	level := levelAt(m, levelsOf(t, m), 32)
+	if len(level.Parts) != 2 || level.Parts[0].Material.DoubleSided || !level.Parts[1].Material.DoubleSided {
+		t.Fatalf("%d parts, the first of %+v", len(level.Parts), level.Parts[0].Material)
+	}
+	if coverage, difference := likeness(photograph(level, m), photograph(m, m), 32); math.Abs(coverage-1) > 0.02 || difference > 0.1 {
+		t.Errorf("the coverage is %.3f and the error %.3f", coverage, difference)
+	}
+}
+
 func TestFlatShadedModelsStayFlatShaded(t *testing.T) {
 	levels := levelsOf(t, machined(1))
 	if len(levels) == 0 {

@@ -154,6 +154,7 @@ func (m *Model) levelParts(ctx context.Context, level simplify.Level, sphere bou
 			p.Material = bakedMaterial(material)
 		} else {
 			p.Material = m.Parts[k].Material
+			p.Material.DoubleSided = material.DoubleSided
 		}
 	}
 

@@ -77,13 +77,13 @@ func (r *reference) bake(ctx context.Context, f *raster.Frame, m *trimesh.Mesh) 
 			continue
 		}
 		var face shade
-		front := cross.Unit()
-		face.add(&shade{r.looks[m.Vertices[t[0]].Material].albedo, front, 1}, guessWeight)
+		outwards := cross.Unit()
+		face.add(&shade{r.looks[m.Vertices[t[0]].Material].albedo, outwards, 1}, guessWeight)
 		for _, v := range t {
 			face.add(&shades[v], 1)
 		}
 		face = face.mean()
-		normal := face.normal.AddScaled(front, max(leastFacing-face.normal.Dot(front), 0)).Unit()
+		normal := face.normal.AddScaled(outwards, max(leastFacing-face.normal.Dot(outwards), 0)).Unit()
 		first := uint32(len(out.Vertices))
 		out.Triangles = append(out.Triangles, trimesh.Triangle{first, first + 1, first + 2})
 		for _, v := range t {

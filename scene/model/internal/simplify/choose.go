@@ -68,11 +68,12 @@ func cheapest(candidates []*candidate, budget int) (chosen []*candidate) {
 }
 
 // confirm reports whether the chosen levels are known to be alike at all the sizes that they would serve.
-// A textured one that would serve small objects may not be, since they show other mipmaps. It finds out.
+// One that was measured in large pictures and would serve small objects may not be: they show other
+// mipmaps, and are judged from more sides. It finds out.
 func (j *judge) confirm(ctx context.Context, chosen []*candidate) bool {
 	const smallSize = 12
 	for k, c := range chosen {
-		if c.confirmed || c.Baked || k+1 < len(chosen) && chosen[k+1].Size >= smallSize || !slices.ContainsFunc(c.Materials, trimesh.Material.Textured) {
+		if c.confirmed || c.Baked || k+1 < len(chosen) && chosen[k+1].Size >= smallSize {
 			continue
 		}
 		least, most, _ := new(workspace).newTrial(j.small, c.Level).sizes(ctx, j.small.scale)

@@ -20,7 +20,7 @@ type judge struct {
 type candidate struct {
 	Level
 	least     float32
-	confirmed bool    // least takes in the mipmaps that small objects show
+	confirmed bool    // least comes from the small reference
 	excess    float32 // the octaves by which its error at leastSize is over the tolerance
 	bytes     int
 }
@@ -48,6 +48,9 @@ func (j *judge) keepMaterials(ctx context.Context, drafts <-chan draft, downTo f
 	for d := range drafts {
 		if len(d.Triangles) <= mostMedium {
 			r = j.medium
+		}
+		if len(d.Triangles) <= mostOneSided {
+			d.Mesh = j.oneSided(ctx, &w.Frame, d.Mesh)
 		}
 		// Fitting adds the noise of the pixels, so a draft that is more exact is spared it, unless it has thinned.
 		var c *candidate

@@ -18,7 +18,7 @@ const (
 // tolerance returns the error that a crowd of objects of a size may have. A like picture has at most 0.2.
 // Large objects get less, since the eye sees a patch of one change.
 func tolerance(size float32) float32 {
-	const most, upTo, power = 0.175, 16, -0.4
+	const most, upTo, power = 0.175, 16, -0.25
 	return most * exp2(power*log2(max(size/upTo, 1)))
 }
 
@@ -27,7 +27,7 @@ type trial struct {
 	*workspace
 	reference *reference
 	mesh      *trimesh.Mesh
-	overfit   float32 // how much more error other views would show than those to which it was baked
+	doubt     float32 // the factor by which other views may show more error
 
 	compared        *reference // the filtering of which the workspace holds the spots
 	coverage, shift float32    // against that one
@@ -53,7 +53,7 @@ type reading struct {
 
 func (t *trial) read(ctx context.Context, size float32) reading {
 	t.compareWith(ctx, t.reference.filteredFor(size))
-	return reading{size, log2(max(t.overfit*t.crowdError(t.reference, size)/tolerance(size), 1e-3)), t.coverage}
+	return reading{size, log2(max(t.doubt*t.crowdError(t.reference, size)/tolerance(size), 1e-3)), t.coverage}
 }
 
 func (r reading) alike() bool { return r.excess <= 0 && trimesh.Abs(r.coverage-1) <= coverageTolerance }
@@ -102,9 +102,9 @@ func (t *trial) sizes(ctx context.Context, most float32) (from, to, excess float
 }
 
 func (w *workspace) newTrial(r *reference, level Level) *trial {
-	t := &trial{workspace: w, reference: r, mesh: level.Mesh, overfit: 1}
-	if level.Baked {
-		t.overfit += float32(len(level.Triangles)) / float32(r.covered+1)
+	t := &trial{workspace: w, reference: r, mesh: level.Mesh, doubt: 1}
+	if level.Baked { // its colours were fitted to these very pixels
+		t.doubt += float32(len(level.Triangles)) / float32(r.covered+1)
 	}
 	return t
 }

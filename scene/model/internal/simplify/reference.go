@@ -29,6 +29,17 @@ type reference struct {
 // a large one has so many triangles that any view is typical.
 type references struct{ small, medium, large *reference }
 
+// pictures yields the small and the medium ones, which between them see most of what can be seen.
+func (rs references) pictures(yield func(*picture) bool) {
+	for _, r := range [...]*reference{rs.small, rs.medium} {
+		for i := range r.pictures {
+			if !yield(&r.pictures[i]) {
+				return
+			}
+		}
+	}
+}
+
 func newReferences(ctx context.Context, m *trimesh.Mesh) references {
 	var all []*reference
 	var jobs []func(*raster.Frame)

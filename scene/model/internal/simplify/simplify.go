@@ -28,10 +28,11 @@ type Level struct {
 
 // Counts of triangles.
 const (
-	leastDraft  = 8
-	mostBaked   = 1200
-	mostMedium  = 2500 // of a draft that the medium reference judges
-	mostWrapped = 3000 // of the draft from which the hull takes its blended triangles
+	leastDraft   = 8
+	mostBaked    = 1200
+	mostMedium   = 2500 // of a draft that the medium reference judges
+	mostOneSided = 4000 // with more, too few pixels show each
+	mostWrapped  = 3000 // of the draft from which the hull takes its blended triangles
 )
 
 // A draft is a mesh as the collapses leave it.

@@ -23,12 +23,7 @@ func (rs references) hullDrafts(ctx context.Context, m *trimesh.Mesh) []draft {
 // wrap returns a closed surface round all that is solid in the pictures, made of cells of the given
 // side, and with it the blended triangles of m. It returns nil if nothing is solid.
 func (rs references) wrap(m *trimesh.Mesh, side float32) *trimesh.Mesh {
-	var pictures []*picture
-	for _, r := range []*reference{rs.small, rs.medium} {
-		for i := range r.pictures {
-			pictures = append(pictures, &r.pictures[i])
-		}
-	}
+	pictures := slices.Collect(rs.pictures)
 	var low, high vec
 	for _, p := range m.Points {
 		low, high = low.Min(p), high.Max(p)
