@@ -8,7 +8,8 @@ import (
 // A look is one untextured material that stands in for all those of a layer.
 type look struct {
 	trimesh.Material
-	albedo trimesh.Color // the layer's mean
+	albedo  trimesh.Color // the layer's mean
+	samples int
 }
 
 // newLook gives a layer the emission and gloss that it has on average.
@@ -30,7 +31,7 @@ func (r *reference) newLook(layer int) look {
 		}
 	}
 	const faint = 0.02 // a sum of three channels
-	l.Unlit = unlit > all/2
+	l.samples, l.Unlit = int(all), unlit > all/2
 	if emissive.Sum() > faint*all {
 		l.Emissive = emissive.Scale(1 / all)
 	}

@@ -13,15 +13,15 @@ import (
 // has much inside, its own collapses leave holes and waste triangles, and the hull's do not.
 func (rs references) hullDrafts(ctx context.Context, m *trimesh.Mesh) []draft {
 	const cellSide, firstTriangles = 1.0 / 32, 720
-	wrapped := rs.wrap(m, cellSide)
-	if wrapped == nil {
-		return nil
+	if looks := rs.small.looks; looks[solid].samples <= looks[blended].samples {
+		return nil // it would be mostly the same blended triangles
 	}
+	wrapped := rs.wrap(m, cellSide)
 	return slices.Collect(drafts(ctx, collapse.New(ctx, wrapped, rs.small.sightingsOf(ctx, wrapped)), firstTriangles))
 }
 
 // wrap returns a closed surface round all that is solid in the pictures, made of cells of the given
-// side, and with it the blended triangles of m. It returns nil if nothing is solid.
+// side, and with it the blended triangles of m.
 func (rs references) wrap(m *trimesh.Mesh, side float32) *trimesh.Mesh {
 	pictures := slices.Collect(rs.pictures)
 	var low, high vec
@@ -45,9 +45,6 @@ func (rs references) wrap(m *trimesh.Mesh, side float32) *trimesh.Mesh {
 		return true
 	})
 	out := grid.Mesh()
-	if len(out.Triangles) == 0 {
-		return nil
-	}
 
 	points, vertices := uint32(len(out.Points)), uint32(len(out.Vertices))
 	for _, t := range m.Triangles {
