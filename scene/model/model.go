@@ -14,6 +14,7 @@ type Model struct {
 	Warnings []string // what was missing or ignored and what stands in for it, one line each
 	Unread   []string // the kinds of thing that the file has and the model lacks, such as "cameras"
 	Files    []string // every file on the disk that ReadFile opened, once, the model itself first
+	Nodes    []Node   // the named nodes of the file, those that were left out too
 
 	origin vec.Vec // what Part.local is measured from
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/files"
 	"github.com/respawn/respawn/scene/model/internal/images"
 	"github.com/respawn/respawn/scene/model/internal/mesh"
+	"github.com/respawn/respawn/scene/model/internal/nodes"
 	"github.com/respawn/respawn/scene/model/internal/report"
 	"github.com/respawn/respawn/scene/model/internal/rgb"
 	"github.com/respawn/respawn/scene/model/internal/vec"
@@ -22,6 +23,7 @@ type Builder struct {
 	Images *images.Loader
 	Name   string  // of the model, in its folder
 	Origin vec.Vec // what the meshes are measured from, once they are placed
+	Nodes  nodes.Tree
 
 	groups  []group // in the order of first use
 	groupOf map[Material]int

@@ -49,6 +49,7 @@ type (
 	accessorJSON  schema.Accessor
 	materialJSON  schema.Material
 	meshJSON      struct {
+		Name       lenient[string]
 		Primitives []primitiveJSON
 		Weights    lenient[[]float64]
 	}

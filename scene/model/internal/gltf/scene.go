@@ -2,12 +2,14 @@ package gltf
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	schema "github.com/qmuntal/gltf"
 
 	"github.com/respawn/respawn/scene/model/internal/asset"
 	"github.com/respawn/respawn/scene/model/internal/limit"
+	"github.com/respawn/respawn/scene/model/internal/nodes"
 	"github.com/respawn/respawn/scene/model/internal/report"
 	"github.com/respawn/respawn/scene/model/internal/vec"
 )
@@ -24,6 +26,7 @@ type shape struct {
 type placement struct {
 	shape
 	transform vec.Affine
+	named     int // its nearest named node, in the builder's tree
 }
 
 // tally is how much a node or a mesh adds to the model, all that lies under it included.
@@ -64,7 +67,14 @@ func (r *reader) readScene() error {
 	} else if total.triangles == 0 {
 		return report.NoTriangles("no mesh in its scene")
 	}
-	r.placeNodes(roots, vec.Identity(), true)
+	r.placeNodes(roots, vec.Identity(), true, nodes.Root)
+	if len(r.placements) == 0 {
+		return report.NoTriangles("only hidden meshes")
+	}
+	if err := r.Nodes.Choose(&r.Log); err != nil {
+		return err
+	}
+	r.placements = slices.DeleteFunc(r.placements, func(p placement) bool { return !r.Nodes.Keeps(p.named) })
 	return r.addPlacements()
 }
 
@@ -109,8 +119,8 @@ func (r *reader) roots() ([]int, error) {
 	return roots, nil
 }
 
-func (r *reader) countNodes(total *tally, nodes []int, depth int) error {
-	for _, index := range nodes {
+func (r *reader) countNodes(total *tally, siblings []int, depth int) error {
+	for _, index := range siblings {
 		sum, known := r.nodeTallies[index]
 		switch {
 		case sum.pending:
@@ -208,20 +218,30 @@ func (n *nodeJSON) transform() vec.Affine {
 	return vec.FromPose(n.Translation, n.Rotation, *n.Scale)
 }
 
-// placeNodes works out where counted nodes are. Hidden ones are walked too: they may be joints.
-func (r *reader) placeNodes(nodes []int, parent vec.Affine, visible bool) {
-	for _, index := range nodes {
+// placeNodes works out where counted nodes are. Those that are hidden or left out are walked too:
+// they may be joints.
+func (r *reader) placeNodes(siblings []int, parent vec.Affine, visible bool, namedParent int) {
+	for _, index := range siblings {
 		node := r.doc.Nodes.decoded[index]
+		named := r.Nodes.Add(r.nameOf(node), namedParent)
 		world, shown := parent.After(node.transform()), visible && !node.hidden
 		r.world[index] = world
 		if shown && node.Mesh != nil && r.meshTallies[*node.Mesh].triangles > 0 {
-			r.placeMesh(index, world)
+			r.placeMesh(index, world, named)
 		}
-		r.placeNodes(node.Children, world, shown)
+		r.placeNodes(node.Children, world, shown, named)
 	}
 }
 
-func (r *reader) placeMesh(index int, world vec.Affine) {
+// nameOf lets a node without a name go by that of its mesh, as editors show it.
+func (r *reader) nameOf(node *nodeJSON) string {
+	if node.Name == "" && node.Mesh != nil {
+		return r.doc.Meshes.decoded[*node.Mesh].Name.value
+	}
+	return node.Name
+}
+
+func (r *reader) placeMesh(index int, world vec.Affine, named int) {
 	node := r.doc.Nodes.decoded[index]
 	s := shape{*node.Mesh, valueOr(node.Skin, none), none}
 	if len(node.Weights) > 0 {
@@ -230,15 +250,13 @@ func (r *reader) placeMesh(index int, world vec.Affine) {
 	for i := range node.instances.count {
 		// Scaling to nothing is the usual way to hide a part.
 		if t := world.After(node.instances.pose(i)); t != (vec.Affine{Shift: t.Shift}) {
-			r.placements = append(r.placements, placement{s, t})
+			r.placements = append(r.placements, placement{s, t, named})
+			r.Nodes.Count(named, int(r.meshTallies[s.mesh].triangles))
 		}
 	}
 }
 
 func (r *reader) addPlacements() error {
-	if len(r.placements) == 0 {
-		return report.NoTriangles("only hidden meshes")
-	}
 	r.Origin = vec.OriginNear(r.placements[0].transform.Shift)
 	for _, p := range r.placements {
 		joints, err := r.joints(p.skin)

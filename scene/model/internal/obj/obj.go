@@ -38,7 +38,8 @@ type reader struct {
 	materials []string                 // by surface; the first is for faces that name none
 	surfaces  memo.Map[string, uint32] // the inverse
 	libraries []string                 // what follows each mtllib
-	curves    bool                     // the file has free-form geometry
+	grouping  grouping
+	curves    bool // the file has free-form geometry
 }
 
 // reference is an index, counted from 1, and the line that holds it.
@@ -52,6 +53,7 @@ func listName(list int) string { return [...]string{"vertex", "texture coordinat
 // Read adds the faces of an OBJ file to b.
 func Read(b *asset.Builder, f *files.File) error {
 	r := reader{Builder: b, Scanner: text.NewScanner(text.Decode(f)), materials: []string{""}}
+	r.grouping.nodeOf = map[nodeName]int{}
 	for r.NextStatement() {
 		if err := r.statement(); err != nil {
 			return r.At(err)
@@ -61,6 +63,9 @@ func Read(b *asset.Builder, f *files.File) error {
 		return err
 	}
 	if err := r.check(); err != nil {
+		return err
+	}
+	if err := r.choose(); err != nil {
 		return err
 	}
 	surfaces, err := readSurfaces(b, r.libraries, r.materials)
@@ -112,6 +117,10 @@ func (r *reader) statement() (err error) {
 		r.normals.Push(vec.Vec{X: numbers[0], Y: numbers[1], Z: numbers[2]}.Unit().Narrow())
 	case "s":
 		r.style.Smoothing = smoothingGroup(r.Keyword())
+	case "o":
+		r.grouping.beginObject(r.Rest())
+	case "g":
+		r.grouping.beginGroup(r.Rest())
 	case "usemtl":
 		name := r.Rest()
 		r.style.Surface, err = r.surfaces.Get(name, func() (uint32, error) {
@@ -144,7 +153,7 @@ func (r *reader) statement() (err error) {
 // skipStatement accounts for a statement that adds no triangles, or a mangled one that would have.
 func (r *reader) skipStatement(keyword []byte) {
 	switch string(keyword) {
-	case "", "o", "g": // names
+	case "":
 	case "vp", "cstype", "deg", "bmat", "step", "parm", "trim", "hole", "scrv", "sp", "end", "con", "mg", "ctech", "stech": // parts of curves
 	case "p", "l":
 		r.Ignore(report.PointsAndLines)
@@ -216,6 +225,7 @@ func (r *reader) readFace() error {
 		r.Warn(mesh.ThinFaces)
 		return nil
 	}
+	r.countFace(len(r.face))
 	for _, corner := range r.face {
 		if corner[1] != 0 {
 			r.cornerUVs.Set(r.Corners.Len(), corner[1])
