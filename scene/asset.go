@@ -3,15 +3,13 @@ package scene
 import (
 	"context"
 
-	"github.com/g3n/engine/math32"
-
 	"github.com/respawn/respawn/scene/internal/cull"
 	"github.com/respawn/respawn/scene/internal/gpu"
 	"github.com/respawn/respawn/scene/internal/graph"
 	"github.com/respawn/respawn/scene/model"
 )
 
-// An asset is what the copies of a model share. It is centred, and its longest side is 1.
+// An asset is what the copies of a model share.
 type asset struct {
 	meshes      [][]gpu.Part // of each level, the full mesh first
 	levels      *cull.Levels // nil for the full mesh alone
@@ -21,9 +19,9 @@ type asset struct {
 	images      map[*model.Image]*gpu.Image
 	drawn       *gpu.Model
 
-	extent          math32.Vector3
-	fileCentre      math32.Vector3
-	fileSize        float32
+	space
+	keepsOrigin     bool
+	nodes           []model.Node
 	bytes           int
 	warnings, files []string
 
@@ -35,13 +33,14 @@ type asset struct {
 
 // newAsset does the slow work. [asset.link] has to follow.
 func newAsset(ctx context.Context, data *model.Model, opts LoadOptions) (*asset, error) {
-	bounds := data.Bounds()
-	before := extent(bounds)
-	data.Fit(1)
-	a := &asset{
-		extent: extent(data.Bounds()), fileCentre: *bounds.Center(nil), fileSize: max(before.X, before.Y, before.Z),
-		bytes: data.Bytes(), warnings: data.Warnings, files: data.Files,
+	a := &asset{keepsOrigin: opts.KeepOrigin, nodes: data.Nodes, warnings: data.Warnings, files: data.Files}
+	if a.keepsOrigin {
+		a.space = fileSpace(data.Bounds())
+		a.warnings = a.warnIfRounded(a.warnings, a.files)
+	} else {
+		a.space = centre(data)
 	}
+	a.bytes = data.Bytes()
 	var levels []model.Level
 	if !opts.NoLevels {
 		var err error
@@ -52,6 +51,9 @@ func newAsset(ctx context.Context, data *model.Model, opts LoadOptions) (*asset,
 	levels = levels[max(0, len(levels)-(cull.MaxLevels-1)):]
 	var errors []float32
 	for _, l := range append([]model.Level{{Parts: data.Parts}}, levels...) {
+		if a.keepsOrigin {
+			l = a.takeFromFile(l)
+		}
 		var parts []gpu.Part
 		for _, p := range l.Parts {
 			parts = append(parts, gpu.NewPart(p))
@@ -95,9 +97,6 @@ func (a *asset) link(cache *Cache, image func(*model.Image) *gpu.Image) {
 		a.faces = append(a.faces, graph.NewFaces(p.Positions, p.Indices, p.Material.DoubleSided))
 	}
 }
-
-// extent stands in for Box3.Size, which g3n returns negated.
-func extent(b math32.Box3) math32.Vector3 { return *b.Max.Sub(&b.Min) }
 
 func (a *asset) retain() {
 	if a.source != nil {

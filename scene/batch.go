@@ -53,7 +53,7 @@ type pass struct {
 func (b *batch) init(m *Model, rows cull.Source, state func() (sourceState, workers.Runner), group *graph.Group) {
 	b.model, b.rows, b.state, b.group, b.detail = m, rows, state, group, DefaultDetail
 	b.shape = graph.Shape{
-		Materials: m.asset.drawn.Materials(), Defines: gls.ShaderDefines{}, Faces: m.asset.faces, Box: m.box(), Fit: m.fit(),
+		Materials: m.asset.drawn.Materials(), Defines: gls.ShaderDefines{}, Faces: m.asset.faces, Box: m.Bounds(), Fit: m.fit(),
 		Begin: b.begin, DrawBatch: b.drawBatch, DrawMesh: b.drawMesh, Retain: m.asset.retain, Release: m.asset.release,
 	}
 	for _, p := range []*pass{&b.picture, &b.shadow, &b.single} {

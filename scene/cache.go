@@ -2,6 +2,7 @@ package scene
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -34,11 +35,24 @@ type sharedImage struct {
 }
 
 type entry struct {
-	source origin
-	levels bool
-	ready  chan struct{} // closed once the load has ended
-	asset  *asset
-	err    error
+	source  origin
+	variant variant
+	ready   chan struct{} // closed once the load has ended
+	asset   *asset
+	err     error
+}
+
+// A variant is the options that make one file give different models.
+type variant struct {
+	noLevels, keepOrigin bool
+	only, without        string
+}
+
+func (o *LoadOptions) variant() variant {
+	set := func(names []string) string {
+		return fmt.Sprintf("%q", slices.Compact(slices.Sorted(slices.Values(names))))
+	}
+	return variant{o.NoLevels, o.KeepOrigin, set(o.Only), set(o.Without)}
 }
 
 // An origin identifies a model whatever the spelling of its path.
@@ -74,13 +88,20 @@ func (c *Cache) Load(name string) (*Model, error) {
 type LoadOptions struct {
 	NoLevels bool               // leave out the levels of detail, as a program that draws nothing can
 	Progress func(done float32) // told how far they are, from 0 to 1; it may be called on any goroutine
+
+	// KeepOrigin leaves the model where its file puts it, at its size there, as a level or a character
+	// needs. Models that are loaded so from one file line up with each other.
+	KeepOrigin bool
+	// Only names the nodes to take, and Without those to leave out, as in [model.ReadOptions].
+	// Each choice is a model of its own, and they share their textures.
+	Only, Without []string
 }
 
 // LoadWith is like [Cache.Load], and gives up building the levels of detail once ctx is done.
 func (c *Cache) LoadWith(ctx context.Context, name string, opts LoadOptions) (*Model, error) {
-	src, read := c.locate(name)
+	src, read := c.locate(name, model.ReadOptions{Only: opts.Only, Without: opts.Without})
 	for {
-		e, first := c.entryFor(src, !opts.NoLevels)
+		e, first := c.entryFor(src, opts.variant())
 		if first {
 			return c.fill(ctx, e, read, opts)
 		}
@@ -95,14 +116,14 @@ func (c *Cache) LoadWith(ctx context.Context, name string, opts LoadOptions) (*M
 	}
 }
 
-func (c *Cache) entryFor(src origin, levels bool) (e *entry, first bool) {
+func (c *Cache) entryFor(src origin, v variant) (e *entry, first bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if k := slices.IndexFunc(c.entries, func(e *entry) bool { return e.levels == levels && e.source.is(src) }); k >= 0 {
+	if k := slices.IndexFunc(c.entries, func(e *entry) bool { return e.variant == v && e.source.is(src) }); k >= 0 {
 		c.hits++
 		return c.entries[k], false
 	}
-	e = &entry{source: src, levels: levels, ready: make(chan struct{})}
+	e = &entry{source: src, variant: v, ready: make(chan struct{})}
 	c.entries = append(c.entries, e)
 	c.reads++
 	return e, true
@@ -133,22 +154,28 @@ func (e *entry) model() (*Model, error) {
 	if e.err != nil {
 		return nil, e.err
 	}
+	if e.asset.keepsOrigin {
+		return &Model{asset: e.asset, size: e.asset.fileSize}, nil
+	}
 	return &Model{asset: e.asset, size: 1}, nil
 }
 
-func (c *Cache) locate(name string) (origin, func() (*model.Model, error)) {
+func (c *Cache) locate(name string, nodes model.ReadOptions) (origin, func() (*model.Model, error)) {
 	if shape := strings.ToLower(name); slices.Contains(model.Shapes(), shape) {
 		return origin{name: "shape:" + shape}, func() (*model.Model, error) {
+			if len(nodes.Only)+len(nodes.Without) > 0 {
+				return nil, fmt.Errorf("%s: a built-in shape has no named nodes to choose from; name a glTF or OBJ file", shape)
+			}
 			data, _ := model.Shape(shape)
 			return data, nil
 		}
 	}
 	if c.fsys != nil {
 		name = path.Clean(name)
-		return origin{name: name}, func() (*model.Model, error) { return model.Read(c.fsys, name) }
+		return origin{name: name}, func() (*model.Model, error) { return model.ReadWith(c.fsys, name, nodes) }
 	}
 	file, _ := os.Stat(name) // if this fails, so does the reader, and it says why
-	return origin{name: name, file: file}, func() (*model.Model, error) { return model.ReadFile(name) }
+	return origin{name: name, file: file}, func() (*model.Model, error) { return model.ReadFileWith(name, nodes) }
 }
 
 func (c *Cache) remove(e *entry) {

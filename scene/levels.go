@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/g3n/engine/math32"
-
 	"github.com/respawn/respawn/scene/internal/cull"
 	"github.com/respawn/respawn/scene/internal/gpu"
 	"github.com/respawn/respawn/scene/model"
@@ -39,7 +37,7 @@ func (m *Model) WithLevels(levels ...Level) (*Model, error) {
 	from := m.asset
 	a := &asset{
 		meshes: [][]gpu.Part{slices.Clone(from.meshes[0])}, source: cmp.Or(from.source, from),
-		extent: from.extent, fileCentre: from.fileCentre, fileSize: from.fileSize,
+		space: from.space, keepsOrigin: from.keepsOrigin, nodes: from.nodes,
 		warnings: slices.Clip(from.warnings), files: slices.Clip(from.files),
 	}
 	var wrong []float32
@@ -49,7 +47,7 @@ func (m *Model) WithLevels(levels ...Level) (*Model, error) {
 			return nil, errors.New("scene: a level of detail needs a Model, and Pixels above 0")
 		}
 		level := l.Model.asset
-		a.meshes, wrong = append(a.meshes, level.meshIn(from)), append(wrong, DefaultDetail/l.Pixels)
+		a.meshes, wrong = append(a.meshes, level.meshIn(from)), append(wrong, from.side*DefaultDetail/l.Pixels)
 		a.warnings, a.files, owners = append(a.warnings, level.warnings...), append(a.files, level.files...), append(owners, level)
 	}
 	a.levels = cull.NewLevels(wrong)
@@ -60,17 +58,11 @@ func (m *Model) WithLevels(levels ...Level) (*Model, error) {
 	return &Model{a, m.size, m.zUp}, nil
 }
 
-// meshIn returns the asset's full mesh in the space of another, which was centred and sized by its own bounds.
+// meshIn returns the asset's full mesh in the space of another.
 func (a *asset) meshIn(other *asset) []gpu.Part {
-	shift, size := a.fileCentre, cmp.Or(other.fileSize, 1)
-	shift.Sub(&other.fileCentre).DivideScalar(size)
 	parts := slices.Clone(a.meshes[0])
 	for k := range parts {
-		moved := make([]math32.Vector3, len(parts[k].Positions))
-		for i, p := range parts[k].Positions {
-			moved[i] = *p.MultiplyScalar(a.fileSize / size).Add(&shift)
-		}
-		parts[k].Positions = moved
+		parts[k].Positions = other.take(parts[k].Positions, a.space)
 	}
 	return parts
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/respawn/respawn/scene/model"
 )
 
-// Model is a mesh that pools can copy. It is centred on its origin. A Model never changes:
-// [Model.Sized] and [Model.ZUp] return another that shares its data.
+// Model is a mesh that pools can copy. It is centred on its origin, unless it was loaded with
+// [LoadOptions.KeepOrigin]. A Model never changes: [Model.Sized] and [Model.ZUp] return another that shares its data.
 type Model struct {
 	asset *asset
 	size  float32
@@ -28,10 +28,14 @@ func NewModel(data *model.Model) (*Model, error) {
 	return NewModelWith(context.Background(), data, LoadOptions{})
 }
 
-// NewModelWith is to [NewModel] what [Cache.LoadWith] is to [Cache.Load].
+// NewModelWith is to [NewModel] what [Cache.LoadWith] is to [Cache.Load]. Mesh data has no nodes
+// to choose from: give their names to [model.ReadFileWith].
 func NewModelWith(ctx context.Context, data *model.Model, opts LoadOptions) (*Model, error) {
 	if data == nil || len(data.Parts) == 0 {
 		return nil, errors.New("scene: the model has no parts")
+	}
+	if len(opts.Only)+len(opts.Without) > 0 {
+		return nil, errors.New("scene: the nodes of mesh data are merged already; give Only and Without to model.ReadFileWith")
 	}
 	for k, p := range data.Parts {
 		n := len(p.Positions)
@@ -54,7 +58,7 @@ func NewModelWith(ctx context.Context, data *model.Model, opts LoadOptions) (*Mo
 	return &Model{asset: a, size: a.fileSize}, nil
 }
 
-// Sized returns the model scaled so that its longest side is size.
+// Sized returns the model scaled about its origin so that its longest side is size.
 func (m *Model) Sized(size float32) *Model { return &Model{m.asset, size, m.zUp} }
 
 // ZUp returns the model stood upright, for a file in which Z points up, as in most CAD tools.
@@ -65,11 +69,21 @@ func (m *Model) FileSize() float32 { return m.asset.fileSize }
 
 // Extent returns the width, height and depth of the model.
 func (m *Model) Extent() math32.Vector3 {
-	fit := m.fit()
-	e := m.asset.extent
-	e.ApplyMatrix4(&fit)
-	return math32.Vector3{X: math32.Abs(e.X), Y: math32.Abs(e.Y), Z: math32.Abs(e.Z)}
+	return extent(m.Bounds())
 }
+
+// Bounds returns the box round the model, measured from its origin. An object that is not turned
+// stands on the ground at a height of -Bounds().Min.Y.
+func (m *Model) Bounds() math32.Box3 {
+	fit := m.fit()
+	a, b := m.asset.box.Min, m.asset.box.Max
+	a.ApplyMatrix4(&fit)
+	b.ApplyMatrix4(&fit)
+	return math32.Box3{Min: *a.Clone().Min(&b), Max: *b.Max(&a)}
+}
+
+// Nodes lists the named nodes of the model's file, those that were left out too.
+func (m *Model) Nodes() []model.Node { return slices.Clone(m.asset.nodes) }
 
 // Triangles returns the number of triangles in one copy of the full mesh.
 func (m *Model) Triangles() int { return m.asset.triangles[0] }
@@ -103,22 +117,18 @@ func (m *Model) Vertices() []math32.Vector3 {
 
 // fit takes the asset's vertices to this model's size and axes.
 func (m *Model) fit() math32.Matrix4 {
-	s := m.size
+	s := m.scale()
 	if m.zUp {
 		return math32.Matrix4{0: s, 6: -s, 9: s, 15: 1}
 	}
 	return math32.Matrix4{0: s, 5: s, 10: s, 15: 1}
 }
 
-func (m *Model) box() math32.Box3 {
-	e := m.Extent()
-	half := *e.MultiplyScalar(0.5)
-	return math32.Box3{Min: *e.Negate(), Max: half}
-}
+func (m *Model) scale() float32 { return m.size / m.asset.side }
 
 func (m *Model) cullModel() cull.Model {
 	a := m.asset
-	return cull.Model{Radius: m.size * a.extent.Length() / 2, Triangles: a.triangles, Transparent: a.transparent, Levels: a.levels, Size: m.size}
+	return cull.Model{Radius: m.scale() * a.reach(), Triangles: a.triangles, Transparent: a.transparent, Levels: a.levels, Size: m.scale()}
 }
 
 func (m *Model) validate() error {
