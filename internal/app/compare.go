@@ -66,16 +66,21 @@ func (p *program) compareModes(s *scenefile.Scene) error {
 
 // sweepFlags put the scene's main model, which a scene file may have named, on the fountain.
 func (p *program) sweepFlags(model scenefile.Model) []string {
-	flags := map[string]string{"model": model.Name, "model-size": fmt.Sprint(model.Size), "z-up": fmt.Sprint(model.ZUp)}
-	if p.has("threads") {
-		flags["threads"] = p.given["threads"]
+	flags := map[string][]string{
+		"model": {model.Name}, "z-up": {fmt.Sprint(model.ZUp)}, "keep-origin": {fmt.Sprint(model.KeepOrigin)},
+		"only": model.Only.List(), "without": model.Without.List(), "threads": p.given["threads"],
+	}
+	if model.Size != 0 {
+		flags["model-size"] = []string{fmt.Sprint(model.Size)}
 	}
 	return arguments(flags)
 }
 
-func arguments(flags map[string]string) (args []string) {
+func arguments(flags map[string][]string) (args []string) {
 	for _, name := range slices.Sorted(maps.Keys(flags)) {
-		args = append(args, "-"+name+"="+flags[name])
+		for _, value := range flags[name] {
+			args = append(args, "-"+name+"="+value)
+		}
 	}
 	return args
 }
@@ -86,14 +91,15 @@ func (p *program) commandLine() []string {
 	words := []string{"respawn"}
 	for _, group := range p.groups() {
 		for _, f := range group.flags {
-			switch value, given := p.given[f.name]; {
-			case !given:
-			case f.argument == "":
-				words = append(words, strings.TrimSuffix("-"+f.name+"="+value, "=true"))
-			case strings.Trim(value, harmless) == "":
-				words = append(words, "-"+f.name+" "+value)
-			default:
-				words = append(words, "-"+f.name+" '"+strings.ReplaceAll(value, "'", `'\''`)+"'")
+			for _, value := range p.given[f.name] {
+				switch {
+				case f.argument == "":
+					words = append(words, strings.TrimSuffix("-"+f.name+"="+value, "=true"))
+				case strings.Trim(value, harmless) == "":
+					words = append(words, "-"+f.name+" "+value)
+				default:
+					words = append(words, "-"+f.name+" '"+strings.ReplaceAll(value, "'", `'\''`)+"'")
+				}
 			}
 		}
 	}

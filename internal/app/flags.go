@@ -46,7 +46,7 @@ type options struct {
 	runs                             int
 	report, bench                    string
 
-	given map[string]string // the flags on the command line, as they were typed
+	given map[string][]string // the flags on the command line, with each value as it was typed
 }
 
 func (o *options) has(flag string) bool { _, given := o.given[flag]; return given }
@@ -74,6 +74,9 @@ func (o *options) groups() []flagGroup {
 			{"model", "NAME|FILE", "cube, sphere, cylinder, torus, or a glTF, GLB, OBJ, STL or PLY file", text(&change.Model)},
 			{"model-size", "METRES", "the model's longest side (default 1)", o.setModelSize},
 			{"z-up", "", "stand a Z-up model upright", toggle(&change.ZUp)},
+			{"keep-origin", "", "keep the origin and units of the model's file, in place of centring and sizing it", toggle(&change.KeepOrigin)},
+			{"only", "NODES", "take these named nodes of the model alone, as in Body,Sword; -inspect lists them", nodeNames(&change.Only)},
+			{"without", "NODES", "leave these out; * matches any text, and both flags may be repeated", nodeNames(&change.Without)},
 			{"n", "N", "size of the main pool; the rate scales with it unless given", whole(&change.N, 1, scenefile.MaxObjects)},
 			{"rate", "R", "spawns a second", o.setRate},
 			{"lifetime", "D", "release each object after a duration such as 2.5s", o.setLifetime},
@@ -136,7 +139,7 @@ Examples:
 func parseFlags(args []string) (*options, error) {
 	o := &options{
 		scene: "cubes", stage: stage.Options{Seed: 1}, window: image.Pt(1280, 720), instancing: true,
-		modes: stage.Modes(), given: map[string]string{},
+		modes: stage.Modes(), given: map[string][]string{},
 	}
 	set := flag.NewFlagSet("respawn", flag.ContinueOnError)
 	set.SetOutput(io.Discard)
@@ -150,7 +153,7 @@ func parseFlags(args []string) (*options, error) {
 				define = set.BoolFunc
 			}
 			define(f.name, "", func(value string) error {
-				o.given[f.name] = value
+				o.given[f.name] = append(o.given[f.name], value)
 				if err := f.set(value); err != nil {
 					wrong = usagef("-%s %.80q: %w", f.name, value, err)
 				}
@@ -207,6 +210,13 @@ func text(to *string) func(string) error {
 			return errors.New("it is empty; give a name")
 		}
 		return nil
+	}
+}
+
+func nodeNames(to *scenefile.Names) func(string) error {
+	return func(value string) (err error) {
+		*to, err = to.With(value)
+		return err
 	}
 }
 

@@ -95,7 +95,8 @@ func (s *session) typed(char rune) {
 		s.choose(after(scenefile.Builtins(), strings.ToLower(want.scene)))
 	case 'o':
 		current := cmp.Or(want.overrides.Model, s.stage.Scene.Pools[0].Model.Name)
-		want.overrides.Model, want.overrides.ZUp = after(model.Shapes(), strings.ToLower(current)), false
+		want.setModel(after(model.Shapes(), strings.ToLower(current)))
+		want.overrides.ZUp, want.overrides.KeepOrigin = false, false
 	case 'i':
 		v.SetInstancing(!v.Instanced())
 	case 'l':
@@ -129,6 +130,9 @@ func after(words []string, current string) string {
 func (s *session) choose(scene string) {
 	o := s.wanted.overrides
 	s.wanted.scene, s.wanted.overrides = scene, scenefile.Overrides{Model: o.Model, ZUp: o.ZUp, Detail: o.Detail}
+	if next := &s.wanted.overrides; o.Model != "" {
+		next.KeepOrigin, next.Only, next.Without = o.KeepOrigin, o.Only, o.Without
+	}
 }
 
 func (s *session) scaleRate(factor float64) {
@@ -160,7 +164,7 @@ func (s *session) drop(paths []string) {
 	if is(path, ".toml") {
 		s.wanted.scene, s.wanted.overrides = path, scenefile.Overrides{Detail: s.wanted.overrides.Detail}
 	} else {
-		s.wanted.overrides.Model = path
+		s.wanted.setModel(path)
 	}
 	s.wanted.drops++
 	s.load()

@@ -13,26 +13,36 @@ import (
 )
 
 type inspection struct {
-	Triangles int        `json:"triangles"`
-	Area      float64    `json:"area"`
-	Min       [3]float32 `json:"min"`
-	Max       [3]float32 `json:"max"`
-	Materials int        `json:"materials"`
-	Textures  int        `json:"textures"`
-	Bytes     int        `json:"bytes"`
-	LoadMs    float64    `json:"load_ms"`
-	Levels    []int      `json:"levels"` // the triangles of each, the full mesh first
-	LevelsMs  float64    `json:"levels_ms"`
-	Unread    []string   `json:"unread"` // empty, never null
+	Triangles int             `json:"triangles"`
+	Area      float64         `json:"area"`
+	Min       [3]float32      `json:"min"`
+	Max       [3]float32      `json:"max"`
+	Materials int             `json:"materials"`
+	Textures  int             `json:"textures"`
+	Bytes     int             `json:"bytes"`
+	LoadMs    float64         `json:"load_ms"`
+	Levels    []int           `json:"levels"` // the triangles of each, the full mesh first
+	LevelsMs  float64         `json:"levels_ms"`
+	Unread    []string        `json:"unread"` // empty, never null
+	Nodes     []inspectedNode `json:"nodes"`  // likewise
+}
+
+type inspectedNode struct {
+	Name      string `json:"name"`
+	Parent    int    `json:"parent"`
+	Triangles int    `json:"triangles"`
+	Kept      int    `json:"kept"`
 }
 
 func (p *program) inspectModel() (err error) {
 	start := clock.Now()
 	m, builtin := model.Shape(p.inspect)
-	if !builtin {
-		if m, err = model.ReadFile(p.inspect); err != nil {
+	if choice := (model.ReadOptions{Only: p.overrides.Only.List(), Without: p.overrides.Without.List()}); !builtin {
+		if m, err = model.ReadFileWith(p.inspect, choice); err != nil {
 			return err
 		}
+	} else if len(choice.Only)+len(choice.Without) > 0 {
+		return usagef("%s is a built-in shape, and has no named nodes to choose from", p.inspect)
 	}
 	took := clock.Now() - start
 	p.warn(m.Warnings)
@@ -40,7 +50,10 @@ func (p *program) inspectModel() (err error) {
 	found := inspection{
 		Triangles: m.Triangles(), Area: m.Area(), Min: [3]float32{b.Min.X, b.Min.Y, b.Min.Z}, Max: [3]float32{b.Max.X, b.Max.Y, b.Max.Z},
 		Materials: len(m.Parts), Textures: len(m.Images()), Bytes: m.Bytes(), LoadMs: measure.Ms(took),
-		Unread: append([]string{}, m.Unread...),
+		Unread: append([]string{}, m.Unread...), Nodes: make([]inspectedNode, len(m.Nodes)),
+	}
+	for k, node := range m.Nodes {
+		found.Nodes[k] = inspectedNode(node)
 	}
 	if detail := p.overrides.Detail; detail != nil && *detail == 0 {
 		found.Levels = []int{found.Triangles}
@@ -59,9 +72,45 @@ func (p *program) inspectModel() (err error) {
   mesh data  %.1f KB, read in %.1f ms
   levels     %s triangles, built in %.1f ms
   unread     %s
-`, p.inspect, found.Triangles, found.Materials, found.Textures, found.Min, found.Max, found.Area, float64(found.Bytes)/1e3, found.LoadMs,
-		strings.ReplaceAll(strings.Trim(fmt.Sprint(found.Levels), "[]"), " ", ", "), found.LevelsMs, cmp.Or(strings.Join(found.Unread, ", "), "nothing"))
+%s`, p.inspect, found.Triangles, found.Materials, found.Textures, found.Min, found.Max, found.Area, float64(found.Bytes)/1e3, found.LoadMs,
+		strings.ReplaceAll(strings.Trim(fmt.Sprint(found.Levels), "[]"), " ", ", "), found.LevelsMs, cmp.Or(strings.Join(found.Unread, ", "), "nothing"),
+		nodeTree(found.Nodes))
 	return err
+}
+
+// nodeTree lists the nodes that have triangles, each under its parent.
+func nodeTree(nodes []inspectedNode) string {
+	const deepest = 24 // indentation
+	if len(nodes) == 0 {
+		return ""
+	}
+	children, empty := make([][]int, 1+len(nodes)), 0
+	for k, n := range nodes {
+		if n.Triangles == 0 {
+			empty++
+		} else {
+			children[1+n.Parent] = append(children[1+n.Parent], k)
+		}
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "  nodes      %d, with their triangles; choose among them with -only and -without\n", len(nodes)-empty)
+	var list func(parent, depth int)
+	list = func(parent, depth int) {
+		for _, k := range children[1+parent] {
+			n, note := nodes[k], ""
+			if n.Kept == 0 {
+				note = "  (left out)"
+			} else if n.Kept < n.Triangles {
+				note = fmt.Sprintf("  (%d kept)", n.Kept)
+			}
+			fmt.Fprintf(&text, "  %9d  %*s%s%s\n", n.Triangles, 2*min(depth, deepest), "", n.Name, note)
+			list(k, depth+1)
+		}
+	}
+	if list(-1, 0); empty > 0 {
+		fmt.Fprintf(&text, "             and %d without triangles, which -json lists\n", empty)
+	}
+	return text.String()
 }
 
 // buildLevels goes through package scene, so as to list the levels that a run draws. It takes m over.

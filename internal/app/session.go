@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"time"
 
@@ -48,6 +49,15 @@ func (a setup) sameWork(b setup) bool {
 // sameModel reports whether two setups show the same main model, as far as their names tell.
 func (a setup) sameModel(b setup) bool {
 	return a.drops == b.drops && a.overrides.Model == b.overrides.Model && (a.overrides.Model != "" || a.scene == b.scene)
+}
+
+// setModel forgets the nodes that were chosen, unless they are those of the same file.
+func (a *setup) setModel(name string) {
+	before, _ := os.Stat(a.overrides.Model) // nil is no file's
+	if now, _ := os.Stat(name); !os.SameFile(before, now) {
+		a.overrides.Only, a.overrides.Without = "", ""
+	}
+	a.overrides.Model = name
 }
 
 // A nextStage is one that is being built while another plays.

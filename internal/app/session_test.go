@@ -92,6 +92,26 @@ func TestADroppedFileSwapsTheModelAndABadOneLeavesTheSceneRunning(t *testing.T) 
 	}
 }
 
+func TestChosenNodesLastAsLongAsTheirFile(t *testing.T) {
+	s := startSession(t)
+	kit, other := filepath.Join(t.TempDir(), "kit.obj"), filepath.Join(t.TempDir(), "other.obj")
+	const corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
+	check(t, os.WriteFile(kit, []byte(corners+"o a\nf 1 2 3\no b\nf 1 2 3\n"), 0o666))
+	check(t, os.WriteFile(other, []byte(corners+strings.Repeat("f 1 2 3\n", 3)), 0o666))
+	s.wanted.overrides.Model = kit
+	check(t, nodeNames(&s.wanted.overrides.Only)("a"))
+	for _, step := range []struct {
+		do        func()
+		triangles int
+	}{{func() { s.drop([]string{kit}) }, 1}, {func() { s.typed('s') }, 1}, {func() { s.drop([]string{other}) }, 3}} {
+		step.do()
+		settle(t, s)
+		if got := s.stage.Models[0].Triangles(); got != step.triangles || s.screen.state.Message != "" {
+			t.Errorf("%d triangles, want %d; %q", got, step.triangles, s.screen.state.Message)
+		}
+	}
+}
+
 func TestAskingForAnotherModelCancelsTheBuildOfTheFirst(t *testing.T) {
 	s := startSession(t)
 	const side = 150

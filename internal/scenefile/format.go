@@ -45,6 +45,9 @@ type poolTable struct {
 	Model       string       `toml:"model" want:"a shape or a path, in quotes"`
 	ModelSize   *float64     `toml:"model_size" want:"a number, as in 0.5"`
 	ZUp         bool         `toml:"z_up" want:"true or false, in lower case and without quotes"`
+	KeepOrigin  bool         `toml:"keep_origin" want:"true or false, in lower case and without quotes"`
+	Only        []string     `toml:"only" want:"a list of the names of nodes, as in [\"Sword\", \"Shield\"]"`
+	Without     []string     `toml:"without" want:"a list of the names of nodes, as in [\"Sword\", \"Shield\"]"`
 	Levels      []levelTable `toml:"levels" want:"a list, as in [{ model = \"far.obj\", pixels = 40 }]"`
 	Size        *int         `toml:"size" want:"a whole number, as in 1500"`
 	Max         *int         `toml:"max" want:"a whole number, as in 1500"`
@@ -61,8 +64,10 @@ type poolTable struct {
 }
 
 type levelTable struct {
-	Model  string   `toml:"model" want:"a shape or a path, in quotes"`
-	Pixels *float64 `toml:"pixels" want:"a number of pixels, as in 40"`
+	Model   string   `toml:"model" want:"a shape or a path, in quotes"`
+	Only    []string `toml:"only" want:"a list of the names of nodes, as in [\"Sword\", \"Shield\"]"`
+	Without []string `toml:"without" want:"a list of the names of nodes, as in [\"Sword\", \"Shield\"]"`
+	Pixels  *float64 `toml:"pixels" want:"a number of pixels, as in 40"`
 }
 
 type spawnerTable struct {
@@ -191,6 +196,7 @@ func (t cameraTable) check(c *checker) Camera {
 	if t.Position == nil && t.PullBack == nil {
 		cam.PullBack = math32.Vector3{Y: 1.3, Z: 2.2}
 	}
+	cam.Placed = t.Position != nil || t.Target != nil
 	if cam.Position == cam.Target {
 		c.fail("camera.position", errors.New("it equals the target; move one of them"))
 	}
@@ -204,7 +210,7 @@ func (t poolTable) check(c *checker, folder string, collide bool) Pool {
 	size := within(c, "size", t.Size, 1, 1, MaxObjects)
 	p := Pool{
 		Name:  t.Name,
-		Model: Model{Size: float32(within(c, "model_size", t.ModelSize, 1, minSize, maxSize)), ZUp: t.ZUp},
+		Model: Model{Size: float32(within(c, "model_size", t.ModelSize, 1, minSize, maxSize)), ZUp: t.ZUp, KeepOrigin: t.KeepOrigin},
 		Options: pool.Options{
 			Size:      size,
 			Max:       within(c, "max", t.Max, 0, size, MaxObjects),
@@ -228,11 +234,16 @@ func (t poolTable) check(c *checker, folder string, collide bool) Pool {
 		p.Colors = append(p.Colors, uint32(rgb))
 	}
 	c.model("model", &p.Model, cmp.Or(t.Model, "cube"), folder)
-	p.Levels = c.levels(t.Levels, folder)
+	p.Model.Only, p.Model.Without = c.names("only", t.Only), c.names("without", t.Without)
+	if t.KeepOrigin && t.ModelSize == nil {
+		p.Model.Size = 0
+	}
+	p.Levels = c.levels(t.Levels, t.Model, folder)
 	return p
 }
 
-func (c *checker) levels(tables []levelTable, folder string) []Level {
+// levels lets a level that chooses nodes take them from the pool's own model.
+func (c *checker) levels(tables []levelTable, poolModel, folder string) []Level {
 	if len(tables) > maxLevels {
 		c.fail("levels", fmt.Errorf("there are %d; the limit is %d", len(tables), maxLevels))
 		return nil
@@ -240,6 +251,9 @@ func (c *checker) levels(tables []levelTable, folder string) []Level {
 	var levels []Level
 	for k, t := range tables {
 		key := fmt.Sprintf("level %d", k+1)
+		if len(t.Only)+len(t.Without) > 0 {
+			t.Model = cmp.Or(t.Model, poolModel)
+		}
 		if t.Model == "" || t.Pixels == nil {
 			c.fail(key, errors.New(`give both model and pixels, as in { model = "far.obj", pixels = 40 }`))
 		}
@@ -248,6 +262,7 @@ func (c *checker) levels(tables []levelTable, folder string) []Level {
 			c.fail(key, fmt.Errorf("level %d has the same pixels, so one would never be drawn; give the coarser one fewer", other+1))
 		}
 		c.model(key+": model", &level.Model, t.Model, folder)
+		level.Model.Only, level.Model.Without = c.names(key+": only", t.Only), c.names(key+": without", t.Without)
 		levels = append(levels, level)
 	}
 	return levels

@@ -13,12 +13,14 @@ const builtinPrefix = "builtin:"
 
 // Model names a model and how to fit it.
 type Model struct {
-	Name string // a shape, a path, or "builtin:" and the name of one of the games' models
-	Size float32
-	ZUp  bool
+	Name          string  // a shape, a path, or "builtin:" and the name of one of the games' models
+	Size          float32 // 0 is its size in the file
+	ZUp           bool
+	KeepOrigin    bool
+	Only, Without Names // of its nodes
 }
 
-// Level is a coarser mesh for a pool's model. It is fitted as that model is, so its own has a name alone.
+// Level is a coarser mesh for a pool's model. It is fitted as that model is, so its own has a name and nodes alone.
 type Level struct {
 	Model  Model
 	Pixels float32 // how long an object is on screen when the level takes over

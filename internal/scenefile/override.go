@@ -1,6 +1,7 @@
 package scenefile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -12,14 +13,16 @@ import (
 
 // Overrides change a scene's main pool, and its detail. Zero fields change nothing.
 type Overrides struct {
-	Model     string
-	ModelSize float64
-	ZUp       bool
-	N         int
-	Rate      *float64
-	Lifetime  *time.Duration
-	WhenEmpty string
-	Detail    *float64 // from 0 to MaxDetail
+	Model         string
+	ModelSize     float64
+	ZUp           bool
+	KeepOrigin    bool
+	Only, Without Names
+	N             int
+	Rate          *float64
+	Lifetime      *time.Duration
+	WhenEmpty     string
+	Detail        *float64 // from 0 to MaxDetail
 }
 
 // With returns a copy of the scene with the overrides applied. An error names the flag at fault.
@@ -30,12 +33,16 @@ func (s *Scene) With(o Overrides) (*Scene, error) {
 	main := &s.Pools[0]
 
 	if o.Model != "" {
-		main.Model.ZUp, main.Levels = false, nil // they were meant for the other model
+		main.Model, main.Levels = Model{Size: cmp.Or(main.Model.Size, 1)}, nil // the rest was meant for the other model
 		if err := main.Model.setName(o.Model, func(path string) string { return path }); err != nil {
 			return nil, fmt.Errorf("-model: %w", err)
 		}
 	}
 	main.Model.ZUp = main.Model.ZUp || o.ZUp
+	main.Model.Only, main.Model.Without = cmp.Or(o.Only, main.Model.Only), cmp.Or(o.Without, main.Model.Without)
+	if o.KeepOrigin && !main.Model.KeepOrigin {
+		main.WrittenSize, main.Model.KeepOrigin, main.Model.Size = main.Model.Size, true, 0
+	}
 	if o.ModelSize != 0 {
 		if !(o.ModelSize >= minSize && o.ModelSize <= maxSize) {
 			return nil, fmt.Errorf("-model-size is %v; give a length from %v to %v", o.ModelSize, minSize, maxSize)

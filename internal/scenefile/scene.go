@@ -24,6 +24,7 @@ const (
 	maxSize     = 1e4
 	MaxDetail   = 10_000  // pixels
 	maxLevels   = 15      // of a pool's own
+	maxNames    = 4096    // of nodes, in one list
 	maxPixels   = 100_000 // at which a level takes over
 )
 
@@ -44,12 +45,14 @@ type Scene struct {
 type Camera struct {
 	Position, Target, PullBack math32.Vector3
 	FOV                        float32
+	Placed                     bool // the file gives its position or target
 }
 
 // Pool describes one pool.
 type Pool struct {
 	Name                  string
 	Model                 Model
+	WrittenSize           float32 // the model size that the scene was written for, if -keep-origin has replaced it
 	Levels                []Level // the user's own, in place of those that would be built
 	Options               pool.Options
 	Colors                []uint32 // 0xRRGGBB, taken in turn

@@ -69,6 +69,33 @@ func TestDetailAndLevelsAreReadInEitherSpelling(t *testing.T) {
 	}
 }
 
+func TestChoicesOfAModelAreReadAndGoWithIt(t *testing.T) {
+	s := must(load(t, `format = 1
+[[pool]]
+name = "a"
+size = 5
+model = "kit.glb"
+Keep_Origin = true
+only = ["Épée", "a, b"]
+without = ["c"]
+levels = [{ only = ["far"], pixels = 9 }]`))
+	describe := func(m scenefile.Model) string {
+		return fmt.Sprintf("%s %v %v %q %q", m.Name, m.Size, m.KeepOrigin, m.Only.List(), m.Without.List())
+	}
+	changed := func(o scenefile.Overrides) scenefile.Model { return must(s.With(o)).Pools[0].Model }
+	for want, m := range map[string]scenefile.Model{
+		`kit.glb 0 true ["Épée" "a, b"] ["c"]`: s.Pools[0].Model,
+		`kit.glb 0 false ["far"] []`:           s.Pools[0].Levels[0].Model,
+		`kit.glb 2 true ["Épée" "a, b"] ["d"]`: changed(scenefile.Overrides{ModelSize: 2, Without: must(scenefile.Names("").With("d"))}),
+		`b.glb 1 false [] []`:                  changed(scenefile.Overrides{Model: "b.glb"}),
+		`b.glb 0 true [] []`:                   changed(scenefile.Overrides{Model: "b.glb", KeepOrigin: true}),
+	} {
+		if got := describe(m); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	clean := string(must(os.ReadFile("testdata/format1.toml")))
 	want := must(load(t, clean))
@@ -101,6 +128,9 @@ func TestAMistakeIsPlacedAndNamed(t *testing.T) {
 		start + "rate = 5":                             `s.toml:5: unknown key "rate" here; it belongs in spawner`,
 		start + "lifetime = 2.5":                       `s.toml:5: pool.lifetime must be a duration in quotes`,
 		start + "lifetime = '2.5'":                     `lifetime: "2.5" is impossible`,
+		start + "only = 'Sword'":                       "s.toml:5: pool.only must be a list of the names of nodes",
+		start + "without = ['a', ' ']":                 "without: give the name of a node",
+		start + "keep-origin = true":                   `did you mean "keep_origin"?`,
 		start + "max = 1.5":                            "s.toml:5: pool.max must be a whole number",
 		start + "max = 4":                              `pool 1 ("a"): max: 4 is impossible; give from 5 to 4000000`,
 		start + "max = 1_000_001":                      "1000001 objects collide",

@@ -115,7 +115,7 @@ func (g *bullets) fire(_ math32.Vector3, m spawner.Motion) pool.Handle {
 
 func (g *bullets) step() {
 	if !g.gun.Alive() {
-		g.gun = g.turret.spawn(math32.Vector3{Y: halfHeight(g.turret)}, spawner.Motion{})
+		g.gun = g.turret.spawn(math32.Vector3{Y: g.turret.standing}, spawner.Motion{})
 	}
 	if g.heading = math32.Mod(g.heading+g.turn, 2*math32.Pi); g.gun.Alive() {
 		gun := g.turret.transform(g.gun)

@@ -68,9 +68,6 @@ func (st *Stage) AppendScore(text []byte) []byte {
 	return st.game.appendScore(text)
 }
 
-// halfHeight returns how high the centre of a pool's model is when it stands on the ground.
-func halfHeight(p *objectPool) float32 { return p.Model().Extent().Y / 2 }
-
 func turnedAbout(axis math32.Vector3, angle float32) (q math32.Quaternion) {
 	q.SetFromAxisAngle(&axis, angle)
 	return q

@@ -53,6 +53,12 @@ func newNodePool(model *scene.Model, opts pool.Options, b behavior) (*objectPool
 			n.Place(motions.Of(h).Fly(n.Position(), n.Quaternion(), ground))
 			return true
 		}
+		if b.keepsOrigin {
+			move = func(h pool.Handle, n *scene.Node, _ float32) bool {
+				n.Place(p.flyOffCentre(motions.Of(h), n.Position(), n.Quaternion()))
+				return true
+			}
+		}
 	case kinematic:
 	}
 	p.create = func(at math32.Vector3, c scene.Color) (pool.Handle, error) {
@@ -92,6 +98,15 @@ func newEntityPool(model *scene.Model, opts pool.Options, b behavior) (*objectPo
 			for i := range rows {
 				e := &rows[i]
 				e.Position, e.Rotation = motions[i].Fly(e.Position, e.Rotation, ground)
+			}
+		}
+		if b.keepsOrigin {
+			move = func(span pool.Span) {
+				rows, motions := entities.Rows(span), p.motions.Rows(span)
+				for i := range rows {
+					e := &rows[i]
+					e.Position, e.Rotation = p.flyOffCentre(&motions[i], e.Position, e.Rotation)
+				}
 			}
 		}
 	case kinematic:

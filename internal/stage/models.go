@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,7 +73,7 @@ func (l *Loader) loadPool(ctx context.Context, p scenefile.Pool, opts scene.Load
 	if len(p.Levels) > 0 {
 		levels := make([]scene.Level, len(p.Levels))
 		for k, level := range p.Levels {
-			levels[k].Pixels = level.Pixels
+			levels[k].Pixels, level.Model.KeepOrigin = level.Pixels, p.Model.KeepOrigin
 			if levels[k].Model, err = l.read(ctx, level.Model, scene.LoadOptions{NoLevels: true}); err != nil {
 				return nil, err
 			}
@@ -84,7 +85,7 @@ func (l *Loader) loadPool(ctx context.Context, p scenefile.Pool, opts scene.Load
 	if p.Model.ZUp {
 		m = m.ZUp()
 	}
-	return m.Sized(p.Model.Size), nil
+	return m.Sized(cmp.Or(p.Model.Size, m.FileSize())), nil
 }
 
 func (l *Loader) read(ctx context.Context, ref scenefile.Model, opts scene.LoadOptions) (*scene.Model, error) {
@@ -92,6 +93,7 @@ func (l *Loader) read(ctx context.Context, ref scenefile.Model, opts scene.LoadO
 	if asset, builtin := ref.Asset(); builtin {
 		cache, name = l.builtin, asset
 	}
+	opts.KeepOrigin, opts.Only, opts.Without = ref.KeepOrigin, ref.Only.List(), ref.Without.List()
 	m, err := cache.LoadWith(ctx, name, opts)
 	if errors.Is(err, fs.ErrNotExist) && filepath.Ext(ref.Name) == "" {
 		_, notShape := scenefile.Choose(filepath.Base(ref.Name), model.Shapes())

@@ -31,6 +31,11 @@ type behavior struct {
 	world    *rigid.World   // if dynamic
 	body     rigid.Body     // likewise
 
+	keepsOrigin bool
+	centre      math32.Vector3 // of the model, from its origin
+	standing    float32        // the height of its origin when it stands on the ground
+	spinShare   float32        // of a spawner's; a level that spun as a cube does would kick itself out of sight
+
 	watch  *measure.Stopwatch
 	failed func(error) // is told why a spawn failed, unless the pool refused it
 }
@@ -68,6 +73,10 @@ func newObjectPool[T any](node scene.Drawable, objects *pool.Pool[T], b behavior
 
 // spawn returns the zero Handle if the pool refuses.
 func (p *objectPool) spawn(at math32.Vector3, m spawner.Motion) pool.Handle {
+	if p.keepsOrigin && p.movement != kinematic {
+		at.Y = max(at.Y, p.standing) // a spawner's place says nothing of what hangs below the origin
+		m.Spin.MultiplyScalar(p.spinShare)
+	}
 	h, err := p.create(at, p.colors[p.nextColor])
 	if err != nil {
 		if !errors.Is(err, pool.ErrExhausted) { // counted by the pool, and shown by the overlay
@@ -93,6 +102,14 @@ func (p *objectPool) spawn(at math32.Vector3, m spawner.Motion) pool.Handle {
 		p.startFlash(h)
 	}
 	return h
+}
+
+// flyOffCentre is [spawner.Motion.Fly] for a model whose origin is not its centre. It turns about the
+// centre, or a character would swing through the ground on its feet.
+func (b *behavior) flyOffCentre(m *spawner.Motion, at math32.Vector3, turn math32.Quaternion) (math32.Vector3, math32.Quaternion) {
+	before, after := b.centre, b.centre
+	at, turn = m.Fly(*at.Add(before.ApplyQuaternion(&turn)), turn, b.ground)
+	return *at.Sub(after.ApplyQuaternion(&turn)), turn
 }
 
 // Update moves the objects, and runs their tasks and timers.

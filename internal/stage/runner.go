@@ -108,7 +108,7 @@ func (r *runner) spawnChunk(chunk int64, z float32) {
 		}
 		return h
 	}
-	owner := place(r.chunks, r.startChunk, 0, halfHeight(r.chunks)-roadHeight, z)
+	owner := place(r.chunks, r.startChunk, 0, r.chunks.standing-roadHeight, z)
 	if !owner.Alive() || chunk < 2 { // a clear start
 		return
 	}
@@ -116,7 +116,7 @@ func (r *runner) spawnChunk(chunk int64, z float32) {
 	for lane := -1; lane <= 1; lane++ {
 		x, random := float32(lane)*laneWidth, bits>>(8*(lane+1))%8
 		if lane != safe && random < 5 {
-			_ = pool.Own(owner, place(r.barriers, r.startBarrier, x, halfHeight(r.barriers), z+barrierZ))
+			_ = pool.Own(owner, place(r.barriers, r.startBarrier, x, r.barriers.standing, z+barrierZ))
 		}
 		if lane == safe || random == 0 || random == 7 {
 			for k := range 4 {

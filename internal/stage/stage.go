@@ -2,6 +2,7 @@
 package stage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -91,6 +92,9 @@ func (st *Stage) addPool(k int, shapes map[scenefile.Model]*rigid.Shape) (err er
 			}
 		},
 	}
+	box, size := model.Bounds(), cmp.Or(spec.Model.Size, model.FileSize())
+	b.keepsOrigin, b.centre, b.standing = spec.Model.KeepOrigin, *box.Center(nil), -box.Min.Y
+	b.spinShare = min(1, cmp.Or(spec.WrittenSize, size)/size)
 	switch {
 	case slices.Contains(gamePools(st.Scene.Game), spec.Name) && spec.Name != sparksPool:
 		b.movement = kinematic
@@ -103,7 +107,6 @@ func (st *Stage) addPool(k int, shapes map[scenefile.Model]*rigid.Shape) (err er
 		if err := st.needWorld(); err != nil {
 			return err
 		}
-		size := spec.Model.Size
 		mass := min(max(size*size*size, 1e-6), 1e9) // the range that a world takes
 		b.movement, b.world = dynamic, st.world
 		b.body = rigid.Body{Shape: shapes[spec.Model], Mass: mass, Friction: spec.Friction, Restitution: spec.Restitution}

@@ -28,6 +28,9 @@ type View struct {
 	offscreen    framebuffer // stands in for the window's, for a capture or a picture of another size
 	isOffscreen  bool        // the last frame is there
 
+	home   math32.Vector3 // where the camera started
+	framed bool           // that was chosen for the model, and not by the scene
+
 	stage   *stage.Stage
 	pools   []scene.Drawable
 	root    *core.Node
@@ -45,15 +48,18 @@ func New(w *Window, instanced bool) (_ *View, err error) {
 	return v, err
 }
 
-// Show takes the place of the earlier stage. The camera stays where it is if the scene is the same.
+// Show takes the place of the earlier stage. The camera stays where it is if the scene is the same,
+// unless it has to frame another model.
 func (v *View) Show(st *stage.Stage) (err error) {
 	v.Close()
 	s := st.Scene
-	eye := s.Eye()
-	distance := eye.DistanceTo(&s.Camera.Target)
-	if v.stage == nil || v.stage.Scene.Name != s.Name {
-		v.Orbit = newOrbit(eye, s.Camera.Target, s.Camera.FOV, 8*distance+200)
+	eye, target := st.Camera()
+	distance := eye.DistanceTo(&target)
+	framed := eye != s.Eye()
+	if v.stage == nil || v.stage.Scene.Name != s.Name || (framed || v.framed) && eye != v.home {
+		v.Orbit = newOrbit(eye, target, s.Camera.FOV, 8*distance+200)
 	}
+	v.home, v.framed = eye, framed
 	v.stage, v.pools, v.look, v.root = st, st.Drawables(), lookFor(s.Studio), core.NewNode()
 	sun := light.NewDirectional(&v.look.sun, 1)
 	sun.SetPositionVec(&v.look.toSun)
@@ -66,7 +72,7 @@ func (v *View) Show(st *stage.Stage) (err error) {
 
 	if s.Studio {
 		v.shadows = scene.NewShadows(sun, max(0.9*distance, 1.45*s.Reach()+8), shadowMapSide)
-		v.shadows.Centre = math32.Vector3{X: s.Camera.Target.X, Z: s.Camera.Target.Z}
+		v.shadows.Centre = math32.Vector3{X: target.X, Z: target.Z}
 		for _, p := range v.pools {
 			v.shadows.Add(p)
 		}
@@ -75,7 +81,7 @@ func (v *View) Show(st *stage.Stage) (err error) {
 		if v.ground, err = v.look.newGround(max(1.25*distance, 2*s.Reach())); err != nil {
 			return err
 		}
-		v.ground.SetPosition(s.Camera.Target.X, 0, s.Camera.Target.Z)
+		v.ground.SetPosition(target.X, 0, target.Z)
 		v.root.Add(v.ground) // last, so that what stands on it spares its pixels
 		if v.shadows != nil {
 			v.shadows.AddReceiver(v.ground)
