@@ -54,6 +54,9 @@ func New(threads int) *Group {
 	for i := range s.workers {
 		s.workers[i].alarm = make(chan struct{}, 1)
 	}
+	if threads > 1 {
+		stockWaitRecords()
+	}
 	for id := 1; id < threads; id++ {
 		s.start(id)
 	}

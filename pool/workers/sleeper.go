@@ -1,6 +1,8 @@
 package workers
 
 import (
+	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -51,4 +53,28 @@ func spin(limit time.Duration, ready func() bool) bool {
 		}
 	}
 	return false
+}
+
+// stockWaitRecords keeps sleeping free of allocations. A goroutine that blocks takes a record from a
+// cache on its processor, and the runtime allocates one if that is empty. The scheduler moves busy
+// workers between processors, so now and then one would be. Here many goroutines block, and then wake
+// in groups that occupy every processor, which leaves all the caches nearly full.
+func stockWaitRecords() {
+	const each = 100 // a cache holds 128
+	processors := int64(runtime.GOMAXPROCS(0))
+	var blocking, done sync.WaitGroup
+	var woken atomic.Int64
+	gate := make(chan struct{})
+	for range each * processors {
+		blocking.Add(1)
+		done.Go(func() {
+			blocking.Done()
+			<-gate
+			group := (woken.Add(1) + processors - 1) / processors
+			spin(spinLimit, func() bool { return woken.Load() >= group*processors })
+		})
+	}
+	blocking.Wait()
+	close(gate)
+	done.Wait()
 }
