@@ -17,6 +17,7 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/respawn/respawn/internal/outfile"
+	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/internal/testgl"
 )
@@ -108,6 +109,22 @@ func TestChosenNodesLastAsLongAsTheirFile(t *testing.T) {
 		settle(t, s)
 		if got := s.stage.Models[0].Triangles(); got != step.triangles || s.screen.state.Message != "" {
 			t.Errorf("%d triangles, want %d; %q", got, step.triangles, s.screen.state.Message)
+		}
+	}
+}
+
+func TestTheBreakEvenIsMeasuredWithTheSameChoiceOfTheModel(t *testing.T) {
+	mainModel := func(args ...string) (*program, scenefile.Model) {
+		o, err := parseFlags(args)
+		check(t, err)
+		s, err := loadScene(o.scene, o.overrides)
+		check(t, err)
+		return &program{options: o}, s.Pools[0].Model
+	}
+	for _, size := range []string{"-z-up", "-model-size=2"} {
+		p, want := mainModel("-model=kit.glb", "-keep-origin", "-only=a, b", "-only=c", "-without=-d", size)
+		if _, got := mainModel(append(p.sweepFlags(want), "-scene=fountain")...); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
 }

@@ -186,3 +186,25 @@ func TestAChoiceFromAnOBJIsTheFileWithoutThoseFaces(t *testing.T) {
 		}
 	}
 }
+
+// FuzzChoice demands that a name divides a file's triangles between taking it and leaving it out.
+func FuzzChoice(f *testing.F) {
+	f.Add(faces("#;o a;#;g b c;#;o d,e;#;g;#"), "c")
+	f.Add(faces("g a;o b;#;#;o É;#;f 1/1 2/1 3/1 4/1;vt 0 0"), "*é, b")
+	f.Fuzz(func(t *testing.T, obj, name string) {
+		whole, err := model.Read(folder("a.obj", obj), "a.obj")
+		if err != nil {
+			return
+		}
+		triangles := 0
+		for _, opts := range []model.ReadOptions{{Only: []string{name}}, {Without: []string{name}}} {
+			if m, err := model.ReadWith(folder("a.obj", obj), "a.obj", opts); err == nil {
+				checkSound(t, m)
+				triangles += m.Triangles()
+			} else if !strings.Contains(err.Error(), "no triangles are left") {
+				return
+			}
+		}
+		wantEqual(t, "triangles", triangles, whole.Triangles())
+	})
+}

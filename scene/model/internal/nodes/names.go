@@ -15,12 +15,13 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/report"
 )
 
-const longestName = 256 // bytes
+// In bytes. A name may shrink as it is cleaned.
+const longestName, longestRead = 256, 1024
 
 // clean returns a name as it is listed: one that can be printed, and typed again.
 func clean(name string) string {
-	name = name[:min(len(name), 4*longestName)]
-	if len(name) < 4*longestName && !utf8.ValidString(name) { // OBJ states no encoding
+	name = name[:min(len(name), longestRead)]
+	if len(name) < longestRead && !utf8.ValidString(name) { // OBJ states no encoding
 		name, _ = charmap.Windows1252.NewDecoder().String(name) // every byte decodes
 	}
 	name = norm.NFC.String(strings.Map(func(r rune) rune {
@@ -57,7 +58,7 @@ func (x *index) subtrees(names []string, log *report.Log) ([]bool, error) {
 	marked := make([]bool, len(nodes))
 	for _, given := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		list := []string{given}
-		if x.find(given) == nil && strings.Trim(given, ", ") != "" {
+		if strings.Contains(given, ",") && strings.Trim(clean(given), ", ") != "" && x.find(given) == nil {
 			list = slices.DeleteFunc(strings.Split(given, ","), func(name string) bool { return clean(name) == "" })
 		}
 		for _, name := range list {
@@ -115,8 +116,10 @@ func matches(name string, pieces []string) bool {
 
 // unknown is the error for a name, which is all or part of what was given.
 func (x *index) unknown(given, name string) error {
-	if whole := x.nearest(given); strings.Contains(whole, ",") && name != given {
-		return fmt.Errorf("no node is named %.100q; did you mean %q? Give a name that has a comma by itself", clean(given), whole)
+	if name != given {
+		if whole := x.nearest(given); strings.Contains(whole, ",") {
+			return fmt.Errorf("no node is named %.100q; did you mean %q? Give a name that has a comma by itself", clean(given), whole)
+		}
 	}
 	return fmt.Errorf("no node is named %.100q; did you mean %q?", clean(name), x.nearest(name))
 }
@@ -134,7 +137,10 @@ func (x *index) nearest(word string) (nearest string) {
 		return s[:min(len(s), longest)]
 	}
 	word, least := bare(clean(word)), math.MaxInt
-	for _, n := range x.tree.Nodes[:min(len(x.tree.Nodes), mostCompared)] {
+	for k, n := range x.tree.Nodes[:min(len(x.tree.Nodes), mostCompared)] {
+		if x.exact[n.Name][0] != k {
+			continue
+		}
 		name := bare(n.Name)
 		// An edit counts for more than a letter that was only left untyped.
 		cost := 4*levenshtein.ComputeDistance(word, name) - 3*max(len(name)-len(word), 0)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/respawn/respawn/scene/model/internal/limit"
+	"github.com/respawn/respawn/scene/model/internal/memo"
 	"github.com/respawn/respawn/scene/model/internal/report"
 )
 
@@ -33,6 +34,8 @@ type Tree struct {
 	unnamed int   // triangles under no node
 	full    bool  // nodes were left off the list
 	kept    []bool
+
+	longNames memo.Map[string, string]
 }
 
 // Chooses reports whether any names were given.
@@ -40,7 +43,7 @@ func (t *Tree) Chooses() bool { return len(t.Only)+len(t.Without) > 0 }
 
 // Add returns a new node under parent. What has no name counts as its parent.
 func (t *Tree) Add(name string, parent int) int {
-	if name = clean(name); name == "" {
+	if name = t.listed(name); name == "" {
 		return parent
 	}
 	if len(t.Nodes) == limit.Nodes {
@@ -49,6 +52,17 @@ func (t *Tree) Add(name string, parent int) int {
 	}
 	t.Nodes = append(t.Nodes, Node{Name: name, Parent: parent})
 	return len(t.Nodes) - 1
+}
+
+// listed cleans a long name once, since a glTF node with many parents is added for each.
+func (t *Tree) listed(name string) string {
+	const short = 64
+	if len(name) <= short {
+		return clean(name)
+	}
+	name = name[:min(len(name), longestRead)]
+	cleaned, _ := t.longNames.Get(name, func() (string, error) { return clean(name), nil })
+	return cleaned
 }
 
 // AddGroup is Add for an OBJ group. By the specification "g left wheel" names two groups, and by
@@ -82,7 +96,7 @@ func (t *Tree) Keeps(node int) bool {
 func (t *Tree) Choose(log *report.Log) error {
 	switch {
 	case t.full && t.Chooses():
-		return limit.Exceeded("named nodes to choose from", limit.Nodes)
+		return fmt.Errorf("%w of %d named nodes to choose from; join some in an editor", limit.ErrExceeded, limit.Nodes)
 	case len(t.Nodes) == 0 && t.Chooses():
 		return ErrNone
 	}
