@@ -111,7 +111,7 @@ func (c *Culler) Run(source Source, view *View, threads workers.Runner, out []Ro
 			threads.Run(len(c.wave), pagesPerJob, c.copy)
 		}
 	}
-	c.lists = c.sorter.farToNear(out, c.lists, view)
+	c.lists = c.sorter.farToNear(out, c.lists, view, threads)
 	c.source, c.out = nil, nil
 	return c.lists
 }

@@ -12,7 +12,7 @@ const (
 
 // Levels chooses among the levels of a model. nil is a model with the full mesh alone.
 type Levels struct {
-	n        int
+	errors   []float32
 	coarsest [hysteresis + signBit>>stepShift]uint8 // by the leading bits of the error that is allowed
 }
 
@@ -21,7 +21,7 @@ func NewLevels(errors []float32) *Levels {
 	if len(errors) == 0 {
 		return nil
 	}
-	l, level := &Levels{n: 1 + len(errors)}, 0
+	l, level := &Levels{errors: errors}, 0
 	for step := 1; step < signBit>>stepShift; step++ {
 		for level < len(errors) && errors[level] <= math.Float32frombits(uint32(step)<<stepShift) {
 			level++
@@ -36,7 +36,7 @@ func (l *Levels) Len() int {
 	if l == nil {
 		return 1
 	}
-	return l.n
+	return 1 + len(l.errors)
 }
 
 // choose returns a level whose error is at most allowed. An object takes a finer level at once and

@@ -151,18 +151,21 @@ func (p *Page) copyTo(out, unsorted []Row, v *View) {
 	var copied [classes]uintptr
 	for k, i := range p.index[:p.seen] {
 		c := p.class[uint8(k)] % classes
-		// In pieces, which the compiler moves directly. It would copy a whole row twice.
-		to, from := (*rowBytes)(unsafe.Add(next[c], copied[c])), (*rowBytes)(unsafe.Pointer(&p.Rows[i]))
-		to.a = from.a
-		to.b = from.b
-		to.c = from.c
-		to.d = from.d
+		move(unsafe.Add(next[c], copied[c]), &p.Rows[i])
 		copied[c] += unsafe.Sizeof(Row{})
 	}
 }
 
-type rowBytes struct {
-	a, b [16]byte
-	c    [8]byte
-	d    [unsafe.Sizeof(Row{}) - 40]byte
+// move copies a row in pieces, which the compiler moves directly. It would copy a whole row twice.
+func move(target unsafe.Pointer, row *Row) {
+	type pieces struct {
+		a, b [16]byte
+		c    [8]byte
+		d    [unsafe.Sizeof(Row{}) - 40]byte
+	}
+	to, from := (*pieces)(target), (*pieces)(unsafe.Pointer(row))
+	to.a = from.a
+	to.b = from.b
+	to.c = from.c
+	to.d = from.d
 }

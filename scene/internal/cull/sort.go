@@ -1,9 +1,13 @@
 package cull
 
 import (
+	"math"
+	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/respawn/respawn/internal/radix"
+	"github.com/respawn/respawn/pool/workers"
 )
 
 // A sorter orders the objects of a transparent model, in time linear in their number.
@@ -11,7 +15,14 @@ type sorter struct {
 	rows        []Row // before they are sorted, as the output may be too slow to read back
 	lists       []List
 	keys, spare []uint64 // the depth, the class in a byte, and the index in three
+	out         []Row
+	copy        workers.Job
 }
+
+const (
+	indexBits = 24
+	depthBits = 22 // for the range from the nearest to the farthest, which spares the sort a pass
+)
 
 // Each change of level along the sorted rows is another draw call. Among more rows than FewSorted,
 // an object is drawn finer than it need be until that has wasted what a call costs.
@@ -21,19 +32,30 @@ const (
 )
 
 func (s *sorter) reserve(rows, lists int) {
+	if s.copy == nil {
+		s.copy = s.copyRows
+	}
 	s.rows, s.lists = slices.Grow(s.rows[:0], rows)[:rows], slices.Grow(s.lists[:0], lists)
 	s.keys, s.spare = slices.Grow(s.keys[:0], rows), slices.Grow(s.spare[:0], rows)
 }
 
 // farToNear copies its rows to out, after those of lists, and returns all the lists.
-func (s *sorter) farToNear(out []Row, lists []List, v *View) []List {
-	const indexBits = 24
+func (s *sorter) farToNear(out []Row, lists []List, v *View, threads workers.Runner) []List {
+	if len(s.lists) == 0 {
+		return lists
+	}
 	s.keys = s.keys[:0]
+	least, most := uint32(math.MaxUint32), uint32(0)
 	for _, l := range s.lists {
 		for i := l.First; i < l.First+l.Count; i++ {
 			depth := radix.Key(-dot(&v.z, &s.rows[i].Position))
+			least, most = min(least, depth), max(most, depth)
 			s.keys = append(s.keys, uint64(depth)<<32|uint64(classOf(l))<<indexBits|uint64(i))
 		}
+	}
+	coarser := max(bits.Len32(most-least)-depthBits, 0)
+	for i, key := range s.keys {
+		s.keys[i] = (key>>32-uint64(least))>>coarser<<32 | key&math.MaxUint32
 	}
 	s.keys, s.spare = radix.Sort(s.keys, s.spare)
 
@@ -45,8 +67,17 @@ func (s *sorter) farToNear(out []Row, lists []List, v *View) []List {
 		} else {
 			drawn, wasted = c, 0
 		}
-		out[n], lists = s.rows[key&(1<<indexBits-1)], drawn.extend(lists, n, 1)
+		lists = drawn.extend(lists, n, 1)
 		n++
 	}
+	s.out = out[int(n)-len(s.keys):]
+	threads.Run(len(s.keys), pagesPerJob*PageSize, s.copy)
+	s.out = nil
 	return lists
+}
+
+func (s *sorter) copyRows(_, lo, hi int) {
+	for i, key := range s.keys[lo:hi] {
+		move(unsafe.Pointer(&s.out[lo+i]), &s.rows[key&(1<<indexBits-1)])
+	}
 }

@@ -15,6 +15,10 @@ type Model struct {
 	Size        float32 // the length of one unit of the levels' errors
 }
 
+// A transparent level that is only ever drawn this many pixels across, or fewer, goes unsorted and
+// before the rest. Its objects are specks, whose order cannot be told.
+const unsortedPixels = 3
+
 // View is a camera, in the space of the rows.
 type View struct {
 	// Steady has the view choose levels without their history, and leave that alone.
@@ -55,6 +59,11 @@ func (v *View) Set(m Model, toClip *math32.Matrix4, width, height, detail float3
 	if v.levels != nil {
 		pixelsPerUnit := max(width*length(v.x, 0, v.x), height*length(v.y, 0, v.y)) / 2
 		v.reach, v.tolerance = margin(0, v.w), detail/(pixelsPerUnit*m.Size)
+		for k, wrong := range v.levels.errors {
+			if 2*m.Radius*detail <= unsortedPixels*wrong*m.Size {
+				v.transparent &^= 2 << k
+			}
+		}
 	}
 }
 
