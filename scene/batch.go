@@ -132,16 +132,13 @@ func (b *batch) begin() bool {
 }
 
 func (b *batch) pictureViewpoint(gs *gls.GLS, info *core.RenderInfo, modelView *math32.Matrix4) viewpoint {
-	c := viewpoint{modelView: modelView, projection: &info.ProjMatrix}
-	if b.model.asset.levels != nil && b.detail > 0 {
-		_, _, width, height := gs.GetViewport() // asking GL would wait for a threaded driver
-		if c.width, c.height = float32(width), float32(height); width == 0 {
-			c.width, c.height = b.model.asset.drawn.Viewport()
-		}
-		c.detail = b.detail
+	_, _, width, height := gs.GetViewport() // asking GL would wait for a threaded driver
+	c := viewpoint{modelView, &info.ProjMatrix, float32(width), float32(height), b.detail}
+	if width == 0 {
+		c.width, c.height = b.model.asset.drawn.Viewport()
 	}
 	if b.shadowMap != nil {
-		b.shadowMap.Receive(gs, &info.ViewMatrix)
+		b.shadowMap.Receive(gs, info, c.height)
 	}
 	return c
 }

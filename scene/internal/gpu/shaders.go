@@ -23,7 +23,7 @@ const surfaceShader = "respawn"
 // g3n's renderers take their shaders from this registry in AddDefaultShaders, so registering here
 // lets a pool draw in a user's program with no set-up.
 func init() {
-	shaders.AddShader("respawn_vertex", attributeSource()+source("place.glsl", "material.glsl", "light.glsl", "surface.vert"))
-	shaders.AddShader("respawn_fragment", samplerSource()+source("material.glsl", "albedo.glsl", "light.glsl", "surface.frag"))
+	shaders.AddShader("respawn_vertex", attributeSource()+source("place.glsl", "material.glsl", "shadowed.glsl", "light.glsl", "surface.vert"))
+	shaders.AddShader("respawn_fragment", samplerSource()+source("material.glsl", "albedo.glsl", "shadowed.glsl", "light.glsl", "surface.frag"))
 	shaders.AddProgram(surfaceShader, "respawn_vertex", "respawn_fragment")
 }

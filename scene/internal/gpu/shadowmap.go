@@ -3,6 +3,7 @@ package gpu
 import (
 	"fmt"
 
+	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/light"
 	"github.com/g3n/engine/material"
@@ -31,11 +32,13 @@ type ShadowMap struct {
 
 	worldToMap math32.Matrix4
 	view       math32.Matrix4 // for which viewToMap holds
-	values     struct {       // the uniform of shaders/light.glsl
+	values     struct {       // the uniform of shaders/shadowed.glsl
 		viewToMap math32.Matrix4
 		toSun     math32.Vector3
 		texel     float32 // its width, in the scene's units
 		sunColor  math32.Color4
+
+		texelsPerPixel, texelInMap, depthSquash, _ float32
 	}
 	uniform, sampler gls.Uniform
 }
@@ -74,6 +77,8 @@ func (s *ShadowMap) Begin(gs *gls.GLS, worldToClip *math32.Matrix4, width float3
 	clipToMap := math32.Matrix4{0: .5, 5: .5, 10: .5, 12: .5, 13: .5, 14: .5, 15: 1}
 	s.worldToMap.MultiplyMatrices(&clipToMap, worldToClip)
 	s.view, s.values.texel = math32.Matrix4{}, width/float32(s.side)
+	depthwise := math32.Vector3{X: s.worldToMap[2], Y: s.worldToMap[6], Z: s.worldToMap[10]}
+	s.values.texelInMap, s.values.depthSquash = 1/float32(s.side), depthwise.LengthSq()*width*width
 	return nil
 }
 
@@ -177,9 +182,11 @@ func (s *ShadowMap) program(gs *gls.GLS, c cutout) (*gls.Program, error) {
 	return program, nil
 }
 
-// Receive gives the map to the bound program, which was built with [Shadowed], for a camera.
-func (s *ShadowMap) Receive(gs *gls.GLS, view *math32.Matrix4) {
-	v := &s.values
+// Receive gives the map to the bound program, which was built with [Shadowed], for a camera
+// whose picture is height pixels high.
+func (s *ShadowMap) Receive(gs *gls.GLS, camera *core.RenderInfo, height float32) {
+	v, view := &s.values, &camera.ViewMatrix
+	v.texelsPerPixel = 1 / max(v.texel*pixelsPerUnit(camera, height), 1e-9)
 	if s.view != *view {
 		s.view = *view
 		var viewToWorld math32.Matrix4
@@ -196,9 +203,14 @@ func (s *ShadowMap) Receive(gs *gls.GLS, view *math32.Matrix4) {
 	}
 	v.sunColor.FromColor(color.MultiplyScalar(s.sun.Intensity()), 0)
 
-	gs.Uniform4fv(s.uniform.Location(gs), 6, &v.viewToMap[0])
+	gs.Uniform4fv(s.uniform.Location(gs), 7, &v.viewToMap[0])
 	gs.Uniform1i(s.sampler.Location(gs), int32(shadowUnit))
 	s.bind(gs)
+}
+
+// pixelsPerUnit returns how long a unit is on screen where clip space's w is 1.
+func pixelsPerUnit(camera *core.RenderInfo, height float32) float32 {
+	return math32.Abs(camera.ProjMatrix[5]) * height / 2
 }
 
 // Free deletes the GL objects, which Begin makes again.

@@ -20,22 +20,10 @@
 
 float sunlight; // the share of the sun's light that no shadow takes away
 
-#ifdef SHADOWED
-uniform vec4 Shadow[6];
-#define ViewToShadow mat4(Shadow[0], Shadow[1], Shadow[2], Shadow[3])
-#define ToSun        Shadow[4].xyz
-#define ShadowTexel  Shadow[4].w
-#define SunColor     Shadow[5].rgb
-
-#if DIR_LIGHTS > 0
-vec3 shadowedColor(int i) {
-    vec3 color = DirLightColor(i), towards = DirLightPosition(i);
-    bool sun = color == SunColor && dot(towards, ToSun) > 0.9999 * length(towards);
-    return sun ? color * sunlight : color;
-}
+#if defined(SHADOWED) && DIR_LIGHTS > 0
+vec3 shadowedColor(int i) { return DirLightColor(i) * (isSun(DirLightColor(i), DirLightPosition(i)) ? sunlight : 1.0); }
 #undef DirLightColor
 #define DirLightColor(i) shadowedColor(i)
-#endif
 #endif
 
 #include <phong_model>

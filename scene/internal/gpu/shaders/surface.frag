@@ -6,9 +6,8 @@ PER_FACE in vec3 Normal;
 flat in vec3 InSun, InShadow;
 #endif
 #ifdef SHADOWED
-in vec3 ShadowPosition;
+in vec4 ShadowPosition;
 PER_FACE in vec3 ShadowLift;
-uniform sampler2DShadow ShadowMap;
 #endif
 
 out vec4 FragColor;
@@ -16,8 +15,7 @@ out vec4 FragColor;
 // The share of the sun's light that reaches this pixel, on the side of its normal or the other.
 float unshadowed(float side) {
 #if defined(SHADOWED) && !defined(UNLIT)
-    vec3 above = ShadowPosition + side * ShadowLift; // or the surface would shadow itself
-    return textureLod(ShadowMap, vec3(above.xy, min(above.z, 1.0)), 0.0);
+    return sunlightAt(ShadowPosition, side * ShadowLift);
 #else
     return 1.0;
 #endif

@@ -12,7 +12,7 @@ out vec2 UV;
 out vec4 Paint;
 #endif
 #ifdef SHADOWED
-out vec3 ShadowPosition;
+out vec4 ShadowPosition;
 PER_FACE out vec3 ShadowLift;
 #endif
 
@@ -44,7 +44,7 @@ void main() {
     Paint = VertexColor;
 #endif
 #ifdef SHADOWED
-    ShadowPosition = (ViewToShadow * position).xyz;
-    ShadowLift = mat3(ViewToShadow) * normal * ShadowTexel * 1.5;
+    ShadowPosition = shadowPosition(position, gl_Position.w);
+    ShadowLift = shadowLift(normal);
 #endif
 }
