@@ -27,6 +27,9 @@ type batch struct {
 	shadowMap  *gpu.ShadowMap // that it receives; nil for none
 	casts      bool
 
+	environment         *gpu.Environment
+	environmentStrength float32
+
 	culler          cull.Culler
 	picture, shadow pass
 	single          pass        // of one object that is drawn by itself
@@ -52,6 +55,7 @@ type pass struct {
 
 func (b *batch) init(m *Model, rows cull.Source, state func() (sourceState, workers.Runner), group *graph.Group) {
 	b.model, b.rows, b.state, b.group, b.detail = m, rows, state, group, DefaultDetail
+	b.environment, b.environmentStrength = &m.asset.cache.studio, 1
 	b.shape = graph.Shape{
 		Materials: m.asset.drawn.Materials(), Defines: gls.ShaderDefines{}, Faces: m.asset.faces, Box: m.Bounds(), Fit: m.fit(),
 		Begin: b.begin, DrawBatch: b.drawBatch, DrawMesh: b.drawMesh, Retain: m.asset.retain, Release: m.asset.release,
@@ -131,12 +135,13 @@ func (b *batch) begin() bool {
 	return !b.closed && (b.group.Instanced() && b.shape.Len() > 0 || !b.warm)
 }
 
-func (b *batch) pictureViewpoint(gs *gls.GLS, info *core.RenderInfo, modelView *math32.Matrix4) viewpoint {
+func (b *batch) pictureViewpoint(gs *gls.GLS, info *core.RenderInfo, modelView *math32.Matrix4, material int) viewpoint {
 	_, _, width, height := gs.GetViewport() // asking GL would wait for a threaded driver
 	c := viewpoint{modelView, &info.ProjMatrix, float32(width), float32(height), b.detail}
 	if width == 0 {
 		c.width, c.height = b.model.asset.drawn.Viewport()
 	}
+	b.model.asset.drawn.Surround(gs, material, b.environment, b.environmentStrength, info, c.height)
 	if b.shadowMap != nil {
 		b.shadowMap.Receive(gs, info, c.height)
 	}
@@ -144,7 +149,7 @@ func (b *batch) pictureViewpoint(gs *gls.GLS, info *core.RenderInfo, modelView *
 }
 
 func (b *batch) drawBatch(gs *gls.GLS, info *core.RenderInfo, modelView *math32.Matrix4, material int) int {
-	p, c := &b.picture, b.pictureViewpoint(gs, info, modelView)
+	p, c := &b.picture, b.pictureViewpoint(gs, info, modelView, material)
 	if !b.culled && b.group.Instanced() {
 		b.cull(p, c)
 	}
@@ -157,7 +162,7 @@ func (b *batch) drawBatch(gs *gls.GLS, info *core.RenderInfo, modelView *math32.
 
 func (b *batch) drawMesh(gs *gls.GLS, info *core.RenderInfo, m *graph.Mesh, material int) int {
 	p := &b.single
-	b.aim(p, b.pictureViewpoint(gs, info, m.ModelViewMatrix()))
+	b.aim(p, b.pictureViewpoint(gs, info, m.ModelViewMatrix(), material))
 	p.placement.ShowLevels = b.showLevels
 	p.placement.Upload(gs, b.uniform.Location(gs))
 	work := b.model.asset.drawn.DrawOne(gs, material, &p.placement, p.view.Level(m.History), m.Color)

@@ -27,6 +27,8 @@ type Cache struct {
 	hits, reads int
 	users       int                    // pools and clones of its models
 	threads     map[int]*workers.Group // that its pools share, by their number
+
+	studio gpu.Environment // that its pools share; only drawing uses it
 }
 
 type sharedImage struct {

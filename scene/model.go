@@ -44,6 +44,8 @@ func NewModelWith(ctx context.Context, data *model.Model, opts LoadOptions) (*Mo
 			return nil, fmt.Errorf("scene: part %d needs three indices a triangle, each under its %d positions", k, n)
 		case len(p.Normals) != n || (p.UVs != nil && len(p.UVs) != n) || (p.Colors != nil && len(p.Colors) != n):
 			return nil, fmt.Errorf("scene: part %d needs a normal, and any UV or colour, for each of its %d positions", k, n)
+		case (p.SecondUVs != nil && len(p.SecondUVs) != n) || (p.Tangents != nil && len(p.Tangents) != n) || (p.Finishes != nil && len(p.Finishes) != n):
+			return nil, fmt.Errorf("scene: part %d needs any second UV, tangent or finish for each of its %d positions", k, n)
 		case slices.ContainsFunc(p.Positions, func(v math32.Vector3) bool {
 			return !(math32.Abs(v.X)+math32.Abs(v.Y)+math32.Abs(v.Z) < math32.Infinity)
 		}):

@@ -26,6 +26,8 @@ type Drawable interface {
 	SetDetail(pixels float32)
 	// ShowLevels colours the objects by their level of detail.
 	ShowLevels(on bool)
+	// SetEnvironment sets what physical materials reflect, and how strongly.
+	SetEnvironment(e *Environment, strength float32)
 	// SetThreads and SetWorkers say who shares the work on a large pool.
 	SetThreads(n int)
 	SetWorkers(workers.Runner)

@@ -16,7 +16,7 @@ func newModel(parts []asset.Part, origin vec.Vec) (*Model, error) {
 	for i, p := range parts {
 		m.Parts[i] = Part{
 			Positions: p.Positions, Normals: p.Normals, UVs: p.UVs, Colors: p.Colors, Indices: p.Indices,
-			Material: newMaterial(p.Material),
+			SecondUVs: p.SecondUVs, Tangents: p.Tangents, Material: newMaterial(p.Material),
 		}
 		if err := m.Parts[i].moveTo(origin); err != nil {
 			return nil, fmt.Errorf("after its transforms: %w", err)
@@ -30,9 +30,15 @@ func newModel(parts []asset.Part, origin vec.Vec) (*Model, error) {
 
 // newMaterial names no fields, so that it does not compile if one is forgotten.
 func newMaterial(m asset.Material) Material {
+	p := &m.Physical
 	return Material{
 		m.Color, Texture(m.Texture), m.Emissive, Texture(m.EmissiveTexture), m.Specular, m.Shininess,
 		m.Unlit, m.DoubleSided, m.Alpha, m.Cutoff,
+		Physical{
+			p.Enabled, false, p.Metallic, p.Roughness, Texture(p.MetalRoughnessTexture), Texture(p.NormalTexture), p.NormalScale,
+			Texture(p.OcclusionTexture), p.OcclusionStrength, p.EmissiveStrength, p.Transmission, Texture(p.TransmissionTexture),
+			p.Clearcoat, p.ClearcoatRoughness, Texture(p.ClearcoatTexture), p.Sheen, p.SheenRoughness,
+		},
 	}
 }
 

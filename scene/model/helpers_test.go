@@ -119,7 +119,16 @@ func checkSound(t testing.TB, m *model.Model) {
 			t.Fatalf("material %+v is repeated or unusable", material)
 		}
 		seen[material] = true
-		textured := material.Texture.Image != nil || material.EmissiveTexture.Image != nil
+		physical, textured, second := material.Physical, false, false
+		for _, texture := range []model.Texture{
+			material.Texture, material.EmissiveTexture, physical.MetalRoughnessTexture, physical.NormalTexture,
+			physical.OcclusionTexture, physical.TransmissionTexture, physical.ClearcoatTexture,
+		} {
+			textured, second = textured || texture.Image != nil && !texture.SecondUVs, second || texture.SecondUVs
+		}
+		if second != (len(p.SecondUVs) == n) || p.Tangents != nil && len(p.Tangents) != n {
+			t.Fatalf("%d positions, %d second UVs, %d tangents", n, len(p.SecondUVs), len(p.Tangents))
+		}
 		if len(p.Normals) != n || textured != (p.UVs != nil) || textured && len(p.UVs) != n || p.Colors != nil && len(p.Colors) != n {
 			t.Fatalf("%d positions, %d normals, %d UVs, %d colours", n, len(p.Normals), len(p.UVs), len(p.Colors))
 		}

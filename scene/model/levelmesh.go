@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/respawn/respawn/scene/model/internal/mesh"
 	"github.com/respawn/respawn/scene/model/internal/simplify"
+	"github.com/respawn/respawn/scene/model/internal/simplify/raster"
 	"github.com/respawn/respawn/scene/model/internal/simplify/trimesh"
 	"github.com/respawn/respawn/scene/model/internal/vec"
 )
@@ -81,6 +83,12 @@ func (m *Model) levelSource(ctx context.Context) (*trimesh.Mesh, boundingSphere)
 			if p.UVs != nil && material.Textured() {
 				v.U, v.V = p.UVs[i].X, p.UVs[i].Y
 			}
+			if material.SecondUVs {
+				v.SecondU, v.SecondV = p.SecondUVs[i].X, p.SecondUVs[i].Y
+			}
+			if material.Physical.Finished {
+				v.Finish = p.Finishes[i]
+			}
 			if p.Colors != nil {
 				v.Color = p.Colors[i]
 			}
@@ -101,11 +109,29 @@ func sourceMaterial(ctx context.Context, p *Part, mipmaps map[*Image]*trimesh.Mi
 		if mipmaps[t.Image] == nil {
 			mipmaps[t.Image] = trimesh.NewMipmaps(t.Image.NRGBA)
 		}
-		return &trimesh.Texture{Mipmaps: mipmaps[t.Image], WrapU: trimesh.Wrap(t.WrapU), WrapV: trimesh.Wrap(t.WrapV)}
+		return &trimesh.Texture{
+			Mipmaps: mipmaps[t.Image], WrapU: trimesh.Wrap(t.WrapU), WrapV: trimesh.Wrap(t.WrapV),
+			SecondUVs: t.SecondUVs && p.SecondUVs != nil, Transform: t.Transform,
+		}
 	}
 	rgb := func(c math32.Color) trimesh.Vec { return trimesh.Vec{X: c.R, Y: c.G, Z: c.B} }
 	m := &p.Material
+	var physical trimesh.Physical
+	if from := &m.Physical; from.Enabled && !m.Unlit {
+		physical = trimesh.Physical{
+			Enabled: true, PerVertex: from.PerVertex, Finished: p.Finishes != nil,
+			Factors:            trimesh.Finish{Occlusion: cmp.Or(from.OcclusionStrength, 1), Roughness: from.Roughness, Metallic: from.Metallic, Clearcoat: from.Clearcoat},
+			ClearcoatRoughness: from.ClearcoatRoughness, Sheen: raster.Linear(rgb(from.Sheen)), SheenRoughness: from.SheenRoughness,
+			NormalScale: cmp.Or(from.NormalScale, 1), EmissiveStrength: cmp.Or(from.EmissiveStrength, 1),
+			MetalRoughnessTexture: texture(from.MetalRoughnessTexture), OcclusionTexture: texture(from.OcclusionTexture),
+			ClearcoatTexture: texture(from.ClearcoatTexture), NormalTexture: texture(from.NormalTexture), TransmissionTexture: texture(from.TransmissionTexture),
+		}
+		if m.Alpha == AlphaBlend {
+			physical.Transmission = from.Transmission
+		}
+	}
 	return trimesh.Material{
+		Physical: physical, SecondUVs: p.SecondUVs != nil,
 		Color: trimesh.Color{RGB: rgb(m.Color.ToColor()), A: m.Color.A}, Emissive: rgb(m.Emissive), Specular: rgb(m.Specular),
 		Texture: texture(m.Texture), EmissiveTexture: texture(m.EmissiveTexture), Shininess: m.Shininess, Cutoff: m.Cutoff,
 		Masked: m.Alpha == AlphaMask, Blended: m.Alpha == AlphaBlend, Unlit: m.Unlit, DoubleSided: m.DoubleSided,
@@ -147,6 +173,12 @@ func (m *Model) levelParts(ctx context.Context, level simplify.Level, sphere bou
 		if material.Textured() {
 			p.UVs = make([]math32.Vector2, vertices[k])
 		}
+		if material.Textured() && material.SecondUVs {
+			p.SecondUVs = make([]math32.Vector2, vertices[k])
+		}
+		if material.Physical.Finished {
+			p.Finishes = make([][4]uint8, vertices[k])
+		}
 		if material.Painted {
 			p.Colors = make([][4]uint8, vertices[k])
 		}
@@ -155,6 +187,10 @@ func (m *Model) levelParts(ctx context.Context, level simplify.Level, sphere bou
 		} else {
 			p.Material = m.Parts[k].Material
 			p.Material.DoubleSided = material.DoubleSided
+			if physical := &p.Material.Physical; material.Physical.PerVertex {
+				physical.PerVertex = true
+				physical.MetalRoughnessTexture, physical.OcclusionTexture, physical.ClearcoatTexture, physical.NormalTexture = Texture{}, Texture{}, Texture{}, Texture{}
+			}
 		}
 	}
 
@@ -164,6 +200,12 @@ func (m *Model) levelParts(ctx context.Context, level simplify.Level, sphere bou
 		p.Positions[at], p.Normals[at] = sphere.outward(level.Points[v.Point]).Add(m.origin).Narrow(), math32.Vector3(v.Normal)
 		if p.UVs != nil {
 			p.UVs[at] = math32.Vector2{X: v.U, Y: v.V}
+		}
+		if p.SecondUVs != nil {
+			p.SecondUVs[at] = math32.Vector2{X: v.SecondU, Y: v.SecondV}
+		}
+		if p.Finishes != nil {
+			p.Finishes[at] = v.Finish
 		}
 		if p.Colors != nil {
 			p.Colors[at] = v.Color
@@ -182,6 +224,9 @@ func bakedMaterial(m *trimesh.Material) Material {
 	out := Material{
 		Color:    math32.Color4{R: m.Color.RGB.X, G: m.Color.RGB.Y, B: m.Color.RGB.Z, A: m.Color.A},
 		Emissive: rgb(m.Emissive), Specular: rgb(m.Specular), Shininess: m.Shininess, Unlit: m.Unlit, DoubleSided: m.DoubleSided,
+	}
+	if p := &m.Physical; p.Enabled {
+		out.Physical = Physical{Enabled: true, PerVertex: true, Metallic: p.Factors.Metallic, Roughness: p.Factors.Roughness}
 	}
 	if m.Blended {
 		out.Alpha = AlphaBlend

@@ -64,7 +64,7 @@ func (m *Model) Bytes() int {
 	n := 0
 	for i := range m.Parts {
 		p := &m.Parts[i]
-		n += 12*(len(p.Positions)+len(p.local)+len(p.Normals)) + 8*len(p.UVs) + 4*(len(p.Colors)+len(p.Indices))
+		n += 12*(len(p.Positions)+len(p.local)+len(p.Normals)) + 16*len(p.Tangents) + 8*(len(p.UVs)+len(p.SecondUVs)) + 4*(len(p.Colors)+len(p.Finishes)+len(p.Indices))
 	}
 	return n
 }
@@ -74,9 +74,8 @@ func (m *Model) Images() []*Image {
 	var images []*Image
 	seen := map[*Image]bool{nil: true}
 	for i := range m.Parts {
-		material := &m.Parts[i].Material
-		for _, image := range [...]*Image{material.Texture.Image, material.EmissiveTexture.Image} {
-			if !seen[image] {
+		for _, texture := range m.Parts[i].Material.textures() {
+			if image := texture.Image; !seen[image] {
 				seen[image] = true
 				images = append(images, image)
 			}

@@ -28,6 +28,13 @@ type Part struct {
 	Indices   []uint32         // three for each triangle
 	Material  Material
 
+	SecondUVs []math32.Vector2 // nil unless a texture asks for them
+	// Tangents is nil, or points where the normal map's u rises. The map's up is W times the normal
+	// crossed with that. Without them, each triangle has its own.
+	Tangents []math32.Vector4
+	// Finishes is nil, or multiplies a physical material's occlusion, roughness, metalness and clear coat.
+	Finishes [][4]uint8
+
 	// local is Positions measured from the model's origin, or nil if that is zero. A survey's
 	// coordinates run to millions, where a float32 steps by half a metre; Fit needs better.
 	local []math32.Vector3
@@ -44,14 +51,17 @@ type Material struct {
 	Unlit           bool
 	DoubleSided     bool
 	Alpha           AlphaMode
-	Cutoff          float32 // for AlphaMask
+	Cutoff          float32  // for AlphaMask
+	Physical        Physical // the zero value is a Phong material
 }
 
 // Texture is an image and the way to sample it. The zero value is no texture.
 type Texture struct {
 	Image        *Image
 	WrapU, WrapV Wrap
-	Nearest      bool // magnify without blending neighbouring pixels
+	Nearest      bool          // magnify without blending neighbouring pixels
+	SecondUVs    bool          // read the part's SecondUVs, not its UVs
+	Transform    [2][3]float32 // rows that give u and v from (u, v, 1); the zero value changes nothing
 }
 
 // AlphaMode says what a material's alpha means.

@@ -36,6 +36,9 @@ var (
 		{attribute{"VertexNormal", 3, gl.FLOAT}, "", func(p *model.Part) []byte { return bytesOf(p.Normals) }},
 		{attribute{"VertexColor", 4, gl.UNSIGNED_BYTE}, "VERTEX_COLORS", func(p *model.Part) []byte { return bytesOf(p.Colors) }},
 		{attribute{"VertexTexcoord", 2, gl.FLOAT}, "", func(p *model.Part) []byte { return bytesOf(p.UVs) }},
+		{attribute{"VertexSecondTexcoord", 2, gl.FLOAT}, "SECOND_UVS", func(p *model.Part) []byte { return bytesOf(p.SecondUVs) }},
+		{attribute{"VertexTangent", 4, gl.FLOAT}, "TANGENTS", func(p *model.Part) []byte { return bytesOf(p.Tangents) }},
+		{attribute{"VertexFinish", 4, gl.UNSIGNED_BYTE}, "FINISHES", func(p *model.Part) []byte { return bytesOf(p.Finishes) }},
 	}
 
 	instanceLayout = [...]struct {
@@ -48,13 +51,18 @@ var (
 		{attribute{"InstanceColor", 4, gl.UNSIGNED_BYTE}, unsafe.Offsetof(cull.Row{}.Color)},
 	}
 
-	// A map's texture unit is its index. The shadow map takes the one after them.
+	// A map's texture unit is its index. The shadow map and the environment take those after them.
 	textureSlots = [...]struct {
 		sampler, define string
 		of              func(*model.Material) *model.Texture
 	}{
 		{"ColorMap", "COLOR_MAP", func(m *model.Material) *model.Texture { return &m.Texture }},
 		{"EmissiveMap", "EMISSIVE_MAP", func(m *model.Material) *model.Texture { return &m.EmissiveTexture }},
+		{"MetalRoughnessMap", "METAL_ROUGHNESS_MAP", func(m *model.Material) *model.Texture { return &m.Physical.MetalRoughnessTexture }},
+		{"NormalMap", "NORMAL_MAP", func(m *model.Material) *model.Texture { return &m.Physical.NormalTexture }},
+		{"OcclusionMap", "OCCLUSION_MAP", func(m *model.Material) *model.Texture { return &m.Physical.OcclusionTexture }},
+		{"ClearcoatMap", "CLEARCOAT_MAP", func(m *model.Material) *model.Texture { return &m.Physical.ClearcoatTexture }},
+		{"TransmissionMap", "TRANSMISSION_MAP", func(m *model.Material) *model.Texture { return &m.Physical.TransmissionTexture }},
 	}
 )
 
@@ -62,6 +70,7 @@ const (
 	firstInstanceLocation = uint32(len(vertexLayout))
 	colorUnit             = 0
 	shadowUnit            = len(textureSlots)
+	environmentUnit       = shadowUnit + 1
 	rowSize               = int(unsafe.Sizeof(cull.Row{}))
 )
 

@@ -14,7 +14,8 @@ type Part struct {
 
 // NewPart prepares a part, whose data it takes over.
 func NewPart(data model.Part) Part {
-	flat := faceted(data)
+	// Shared corners would mix up the other streams.
+	flat := data.SecondUVs == nil && data.Tangents == nil && data.Finishes == nil && faceted(data)
 	if flat && len(data.Positions) <= maxShared {
 		data = shareCorners(data)
 	}

@@ -15,8 +15,9 @@ import (
 // Model is the meshes of all levels of a model, by material. Levels share a material where they
 // can, so that each costs a renderer one set-up.
 type Model struct {
-	materials []*surface
-	meshes    int
+	materials    []*surface
+	meshes       int
+	environments []*Environment // in which it has been drawn
 
 	// Here because what GL is given the address of escapes to the heap.
 	one      cull.Row
@@ -70,6 +71,7 @@ func (m *Model) Materials() (all []material.IMaterial) {
 // been uploaded. It always leaves a vertex array bound, which the empty draw that g3n adds needs.
 func (m *Model) Draw(gs *gls.GLS, k int, p *Placement, instances *Instances, lists []cull.List) (w Work) {
 	s := m.materials[k]
+	defer s.restore(gs)
 	if !instances.knows(s.meshes[0]) { // all at once, so that the first use of a level waits for nothing
 		for _, mesh := range s.meshes {
 			instances.bind(mesh, 0)
@@ -92,6 +94,7 @@ func (m *Model) Draw(gs *gls.GLS, k int, p *Placement, instances *Instances, lis
 // DrawOne is like Draw for one object, at the origin of the placement.
 func (m *Model) DrawOne(gs *gls.GLS, k int, p *Placement, level uint8, color uint32) Work {
 	s := m.materials[k]
+	defer s.restore(gs)
 	if s.meshes[0].single == 0 {
 		for _, mesh := range s.meshes {
 			mesh.single = mesh.newVertexArray()
@@ -128,6 +131,9 @@ func (m *Model) Viewport() (width, height float32) {
 
 // Free deletes the model's GL objects. It is uploaded again if it is drawn again.
 func (m *Model) Free() {
+	for len(m.environments) > 0 {
+		m.Leave(m.environments[0])
+	}
 	for _, s := range m.materials {
 		for _, mesh := range s.meshes {
 			mesh.free()

@@ -56,7 +56,8 @@ func (p *Placement) Set(modelView, projection *math32.Matrix4) {
 			shift[axis] += columns[k][axis] * float64(eye[k])
 		}
 	}
-	p.origin.Set(eye[0], eye[1], eye[2], 0)
+	longest := max(columns[0].dot(columns[0]), columns[1].dot(columns[1]), columns[2].dot(columns[2]))
+	p.origin.Set(eye[0], eye[1], eye[2], float32(math.Sqrt(longest)))
 	p.toView = *modelView
 	p.toView[12], p.toView[13], p.toView[14] = float32(shift[0]), float32(shift[1]), float32(shift[2])
 	p.toClip.MultiplyMatrices(projection, &p.toView)

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"embed"
+	"fmt"
 
 	"github.com/g3n/engine/renderer/shaders"
 )
@@ -9,21 +10,35 @@ import (
 //go:embed shaders
 var shaderFiles embed.FS
 
-// source joins files of the folder shaders.
-func source(names ...string) (glsl string) {
-	for _, name := range names {
+// source joins files of the folder shaders, after what all of them use.
+func source(names ...string) string {
+	glsl := fmt.Appendf(nil, "#define SURFACE_VECTORS %d\n#define ENVIRONMENT_SIDE %d\n#define ENVIRONMENT_LAYERS %d\n",
+		surfaceVectors, environmentSide, environmentLayers)
+	for _, name := range append([]string{"material.glsl"}, names...) {
 		text, _ := shaderFiles.ReadFile("shaders/" + name) // embedded, and every test builds them
-		glsl += string(text)
+		glsl = append(glsl, text...)
 	}
-	return glsl
+	return string(glsl)
 }
 
-const surfaceShader = "respawn"
+func vertexSource(names ...string) string {
+	return "#define VERTEX_STAGE\n#define BETWEEN out\n" + attributeSource() + source(append([]string{"place.glsl"}, names...)...)
+}
+
+func fragmentSource(names ...string) string {
+	return "#define BETWEEN in\n" + samplerSource() + source(names...)
+}
+
+const phongShader, physicalShader = "respawn", "respawn_physical"
 
 // g3n's renderers take their shaders from this registry in AddDefaultShaders, so registering here
 // lets a pool draw in a user's program with no set-up.
 func init() {
-	shaders.AddShader("respawn_vertex", attributeSource()+source("place.glsl", "material.glsl", "shadowed.glsl", "light.glsl", "surface.vert"))
-	shaders.AddShader("respawn_fragment", samplerSource()+source("material.glsl", "albedo.glsl", "shadowed.glsl", "light.glsl", "surface.frag"))
-	shaders.AddProgram(surfaceShader, "respawn_vertex", "respawn_fragment")
+	register := func(name, vertex, fragment string, shared ...string) {
+		shaders.AddShader(name+"_vertex", vertexSource(append(shared, vertex)...))
+		shaders.AddShader(name+"_fragment", fragmentSource(append(shared, fragment)...))
+		shaders.AddProgram(name, name+"_vertex", name+"_fragment")
+	}
+	register(phongShader, "surface.vert", "surface.frag", "albedo.glsl", "shadowed.glsl", "light.glsl")
+	register(physicalShader, "physical.vert", "physical.frag", "tone.glsl", "albedo.glsl", "shadowed.glsl", "brdf.glsl", "physical.glsl")
 }

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/gls"
@@ -144,7 +145,7 @@ func (s *ShadowMap) Cast(gs *gls.GLS, m *Model, placement *Placement, draw func(
 		if surface.cutout.masked {
 			surface.upload(gs, program.GetUniformLocation("Surface"))
 		}
-		if surface.cutout.texture {
+		if surface.cutout.texture != "" {
 			surface.textures[colorUnit].bind(gs, colorUnit) // the unit that a sampler starts with
 		}
 		if surface.Side() == material.SideDouble {
@@ -161,15 +162,19 @@ func (s *ShadowMap) program(gs *gls.GLS, c cutout) (*gls.Program, error) {
 	if program := s.programs[c]; program != nil {
 		return program, nil
 	}
-	header := "#version 330 core\n"
-	for define, on := range map[string]bool{"MASKED": c.masked, "COLOR_MAP": c.texture, "VERTEX_COLORS": c.vertices} {
+	lines := []string{"#version 330 core"}
+	for define, on := range map[string]bool{
+		"MASKED": c.masked, "VERTEX_COLORS": c.vertices,
+		"TEXTURED": c.texture != "", "COLOR_MAP " + c.texture: c.texture != "", "SECOND_UVS": strings.Contains(c.texture, "SecondUV"),
+	} {
 		if on {
-			header += "#define " + define + "\n"
+			lines = append(lines, "#define "+define)
 		}
 	}
+	header := strings.Join(lines, "\n") + "\n"
 	program := gs.NewProgram()
-	program.AddShader(gls.VERTEX_SHADER, header+attributeSource()+source("place.glsl", "shadow.vert"))
-	program.AddShader(gls.FRAGMENT_SHADER, header+samplerSource()+source("material.glsl", "albedo.glsl", "shadow.frag"))
+	program.AddShader(gls.VERTEX_SHADER, header+vertexSource("albedo.glsl", "shadow.vert"))
+	program.AddShader(gls.FRAGMENT_SHADER, header+fragmentSource("albedo.glsl", "shadow.frag"))
 	if err := program.Build(); err != nil {
 		return nil, err
 	}

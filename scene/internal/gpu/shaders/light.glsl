@@ -4,16 +4,9 @@
 // vertex gives the same picture as once a pixel.
 #if defined(FACETED) && !defined(GLOSSY) && !defined(DOUBLE_SIDED) && POINT_LIGHTS == 0 && SPOT_LIGHTS == 0 || defined(UNLIT)
 #define LIT_PER_VERTEX
-#if !defined(COLOR_MAP) && !defined(EMISSIVE_MAP) && !defined(VERTEX_COLORS) && !defined(SHADOWED)
+#if !defined(TEXTURED) && !defined(VERTEX_COLORS) && !defined(SHADOWED)
 #define ONE_COLOR
 #endif
-#endif
-
-// Only the last vertex of a faceted triangle has its normal.
-#ifdef FACETED
-#define PER_FACE flat
-#else
-#define PER_FACE
 #endif
 
 #include <lights>

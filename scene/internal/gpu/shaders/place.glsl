@@ -6,7 +6,9 @@ uniform vec4 Placement[16];
 #define NormalToView mat3(Placement[8].xyz, Placement[9].xyz, Placement[10].xyz)
 #define Fit          mat3(Placement[11].xyz, Placement[12].xyz, Placement[13].xyz) // the model's size and axes
 #define Origin       Placement[14].xyz
+#define Enlargement  Placement[14].w // the most that ToView stretches an axis
 #define LevelColor   Placement[15]
+#define InPerspective (vec3(Placement[0].w, Placement[1].w, Placement[2].w) != vec3(0.0))
 
 // InstanceColor is 0xRRGGBB and the glow, lowest byte first.
 #define Tint mix(InstanceColor.bgra, vec4(LevelColor.rgb, 0.0), LevelColor.a)
@@ -16,7 +18,9 @@ vec3 turned(vec3 v) {
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
 }
 
-vec4 placedPosition() { return vec4(InstancePosition - Origin + turned(InstanceScale * (Fit * VertexPosition)), 1.0); }
+vec3 placedDirection(vec3 v) { return turned(InstanceScale * (Fit * v)); }
+
+vec4 placedPosition() { return vec4(InstancePosition - Origin + placedDirection(VertexPosition), 1.0); }
 
 vec3 placedNormal() {
     vec3 s = InstanceScale;

@@ -1,8 +1,4 @@
-out vec2 UV;
-out vec4 Paint;
-
 void main() {
     gl_Position = ToClip * placedPosition();
-    UV = VertexTexcoord;
-    Paint = VertexColor;
+    passAlbedo();
 }

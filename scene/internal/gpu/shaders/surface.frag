@@ -28,8 +28,8 @@ vec4 shade() {
     vec4 color = albedo() * vec4(Color.rgb, 1.0);
 #if !defined(LIT_PER_VERTEX)
     // Light the side that is seen, as g3n does, whichever way the file's normals point.
-    vec3 normal = normalize(Normal), seen = cross(dFdx(Position.xyz), dFdy(Position.xyz)), gloss;
-    float side = dot(normal, seen) < 0.0 ? -1.0 : 1.0;
+    vec3 normal = normalize(Normal), gloss;
+    float side = seenSide(Position.xyz, normal, Position.w > 0.5 ? -Position.xyz : vec3(0.0, 0.0, 1.0));
     color.rgb *= light(Position, side * normal, unshadowed(side), gloss);
 #ifdef GLOSSY
     color.rgb += gloss;
@@ -42,7 +42,7 @@ vec4 shade() {
 
     vec3 emissive = SurfaceEmissive;
 #ifdef EMISSIVE_MAP
-    emissive *= texture(EmissiveMap, UV).rgb;
+    emissive *= texture(EmissiveMap, EMISSIVE_MAP).rgb;
 #endif
     return vec4(mix(min(color.rgb + emissive, 1.0), vec3(1.0), Color.a), color.a);
 #endif

@@ -1,15 +1,9 @@
 flat out vec4 Color; // the tint, or with ONE_COLOR the finished pixel
 #ifndef LIT_PER_VERTEX
-out vec4 Position;
+out vec4 Position; // w is 1 in perspective, else 0
 PER_FACE out vec3 Normal;
 #elif !defined(ONE_COLOR)
 flat out vec3 InSun, InShadow;
-#endif
-#if defined(COLOR_MAP) || defined(EMISSIVE_MAP)
-out vec2 UV;
-#endif
-#ifdef VERTEX_COLORS
-out vec4 Paint;
 #endif
 #ifdef SHADOWED
 out vec4 ShadowPosition;
@@ -24,7 +18,7 @@ void main() {
     Color = Tint;
 
 #ifndef LIT_PER_VERTEX
-    Position = position;
+    Position = vec4(position.xyz, float(InPerspective));
     Normal = normal;
 #else
     vec3 gloss, inSun = light(position, normal, 1.0, gloss);
@@ -37,12 +31,7 @@ void main() {
 #endif
 #endif
 
-#if defined(COLOR_MAP) || defined(EMISSIVE_MAP)
-    UV = VertexTexcoord;
-#endif
-#ifdef VERTEX_COLORS
-    Paint = VertexColor;
-#endif
+    passAlbedo();
 #ifdef SHADOWED
     ShadowPosition = shadowPosition(position, gl_Position.w);
     ShadowLift = shadowLift(normal);

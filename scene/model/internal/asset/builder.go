@@ -71,15 +71,32 @@ func (b *Builder) Merge() []Part {
 // coordinates that no texture needs, and vertex colours that change nothing.
 func (b *Builder) NewPart(m *mesh.Mesh, s *Surface) *Part {
 	p := &Part{*m, s.Material}
-	if p.Material.Textured() && p.UVs == nil {
-		b.Warn("a textured mesh has no texture coordinates, so it is drawn without the texture")
-		if p.Material.EmissiveTexture.Image != nil {
-			p.Material.Emissive = math32.Color{}
+	first, second := false, false
+	for _, t := range p.Material.textures() {
+		switch {
+		case t.Image == nil:
+		case t.SecondUVs && p.SecondUVs != nil:
+			second = true
+		case !t.SecondUVs && p.UVs != nil:
+			first = true
+		default:
+			b.Warn("a textured mesh has no texture coordinates, so it is drawn without the texture")
+			if *t = (Texture{}); t == &p.Material.EmissiveTexture {
+				p.Material.Emissive = math32.Color{}
+			}
 		}
-		p.Material.Texture, p.Material.EmissiveTexture = Texture{}, Texture{}
 	}
-	if !p.Material.Textured() {
+	if !first {
 		p.UVs = nil
+	}
+	if !second {
+		p.SecondUVs = nil
+	}
+	if p.Material.Physical.NormalTexture.Image == nil {
+		p.Tangents = nil
+	}
+	for i, uv := range p.SecondUVs {
+		p.SecondUVs[i] = s.SecondUV.apply(float64(uv.X), float64(uv.Y))
 	}
 	if !slices.ContainsFunc(p.Colors, func(c [4]uint8) bool { return c != rgb.White() }) {
 		p.Colors = nil

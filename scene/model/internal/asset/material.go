@@ -2,11 +2,13 @@ package asset
 
 import (
 	"math"
+	"slices"
 
 	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/scene/model/internal/images"
 	"github.com/respawn/respawn/scene/model/internal/limit"
+	"github.com/respawn/respawn/scene/model/internal/mesh"
 )
 
 // Material is model.Material, which documents the fields. That package imports the readers, so
@@ -22,6 +24,17 @@ type Material struct {
 	DoubleSided     bool
 	Alpha           AlphaMode
 	Cutoff          float32
+	Physical        Physical
+}
+
+// Physical is model.Physical.
+type Physical struct {
+	Enabled                                                               bool
+	Metallic, Roughness, NormalScale, OcclusionStrength, EmissiveStrength float32
+	Transmission, Clearcoat, ClearcoatRoughness, SheenRoughness           float32
+	Sheen                                                                 math32.Color
+
+	MetalRoughnessTexture, NormalTexture, OcclusionTexture, TransmissionTexture, ClearcoatTexture Texture
 }
 
 // AlphaMode says what a material's alpha means.
@@ -39,6 +52,8 @@ type Texture struct {
 	Image        *images.Image
 	WrapU, WrapV Wrap
 	Nearest      bool // magnify without blending neighbouring pixels
+	SecondUVs    bool
+	Transform    [2][3]float32
 }
 
 // Wrap says how a texture continues past its edge.
@@ -51,23 +66,67 @@ const (
 	Mirror
 )
 
+func (m *Material) textures() []*Texture {
+	p := &m.Physical
+	return []*Texture{
+		&m.Texture, &m.EmissiveTexture,
+		&p.MetalRoughnessTexture, &p.NormalTexture, &p.OcclusionTexture, &p.TransmissionTexture, &p.ClearcoatTexture,
+	}
+}
+
 // Textured reports whether the material has any texture.
-func (m *Material) Textured() bool { return m.Texture.Image != nil || m.EmissiveTexture.Image != nil }
+func (m *Material) Textured() bool {
+	return slices.ContainsFunc(m.textures(), func(t *Texture) bool { return t.Image != nil })
+}
 
 // Surface is a material and the way that its textures lie.
 type Surface struct {
 	Material
-	UV UVMap
+	UV, SecondUV UVMap
 }
 
 // Plain returns the material of a surface that names none. It is white so that a tint shows true.
 func Plain() Material { return Material{Color: math32.Color4{R: 1, G: 1, B: 1, A: 1}} }
 
 // PlainSurface returns the surface of faces without a material. In OBJ and PLY, v runs upwards.
-func PlainSurface() Surface { return Surface{Plain(), UVMap{{1, 0, 0}, {0, -1, 1}}} }
+func PlainSurface() Surface { return Surface{Material: Plain(), UV: UVMap{{1, 0, 0}, {0, -1, 1}}} }
 
 // UVMap takes a file's texture coordinates to those of a Part. Each row gives one coordinate.
 type UVMap [2][3]float64
+
+// From returns the Transform that takes coordinates which base has mapped to those that m would give.
+// It is false if base has no inverse.
+func (m *UVMap) From(base *UVMap) (t [2][3]float32, ok bool) {
+	if *m == *base {
+		return t, true
+	}
+	determinant := base[0][0]*base[1][1] - base[0][1]*base[1][0]
+	for k, row := range m {
+		u, v := (row[0]*base[1][1]-row[1]*base[1][0])/determinant, (row[1]*base[0][0]-row[0]*base[0][1])/determinant
+		shift := row[2] - u*base[0][2] - v*base[1][2]
+		if !(max(math.Abs(u), math.Abs(v), math.Abs(shift)) < 1e6) {
+			return t, false
+		}
+		t[k] = [3]float32{float32(u), float32(v), float32(shift)}
+	}
+	return t, t != [2][3]float32{}
+}
+
+// Coordinates returns where a mesh's vertices lie in the texture.
+func (t *Texture) Coordinates(m *mesh.Mesh) []math32.Vector2 {
+	uvs := m.UVs
+	if t.SecondUVs {
+		uvs = m.SecondUVs
+	}
+	if t.Transform != ([2][3]float32{}) {
+		uvs = slices.Clone(uvs)
+		for i, uv := range uvs {
+			u, v := &t.Transform[0], &t.Transform[1]
+			uvs[i].Set(u[0]*uv.X+u[1]*uv.Y+u[2], v[0]*uv.X+v[1]*uv.Y+v[2])
+		}
+	}
+	return uvs
+}
 
 // apply maps (u, v). Exporters write NaN for a face that was never unwrapped, which becomes 0.
 func (m *UVMap) apply(u, v float64) math32.Vector2 {

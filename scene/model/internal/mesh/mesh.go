@@ -15,6 +15,8 @@ type Mesh struct {
 	Positions []math32.Vector3
 	Normals   []math32.Vector3
 	UVs       []math32.Vector2
+	SecondUVs []math32.Vector2
+	Tangents  []math32.Vector4
 	Colors    [][4]uint8
 	Indices   []uint32 // three for each triangle
 }

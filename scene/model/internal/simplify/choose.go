@@ -90,6 +90,9 @@ func (l Level) cost() int {
 	if l.Baked {
 		return 3 * len(l.Triangles)
 	}
+	if slices.ContainsFunc(l.Materials, trimesh.Material.Foldable) { // it is lit physically by the pixel
+		return 12 * len(l.Triangles)
+	}
 	return 4 * len(l.Triangles)
 }
 
@@ -100,6 +103,12 @@ func bytesOf(l *trimesh.Mesh) int {
 		m := &l.Materials[l.Vertices[i].Material]
 		if m.Textured() {
 			n += 8
+		}
+		if m.SecondUVs && m.Textured() {
+			n += 8
+		}
+		if m.Physical.Finished {
+			n += 4
 		}
 		if m.Painted {
 			n += 4

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/respawn/respawn/scene/model/internal/simplify/trimesh"
 )
 
 // A judge turns drafts into candidates, and chooses among them.
@@ -61,11 +63,31 @@ func (j *judge) keepMaterials(ctx context.Context, drafts <-chan draft, downTo f
 			c = w.measure(ctx, r, Level{Mesh: w.fit(ctx, r, d.Mesh, 2)}, r.scale)
 		}
 		c.Size = min(c.Size, 1/d.distance) // the pictures miss a small part that has moved far
-		j.add(ctx, c)
+		if folded := w.fold(ctx, r, c); folded == nil {
+			j.add(ctx, c)
+		} else if j.add(ctx, folded); c.Size > folded.Size {
+			j.add(ctx, c)
+		}
 		if r == j.medium && c.Size < downTo {
 			return
 		}
 	}
+}
+
+// fold returns a candidate with its physical materials lit per vertex, or nil if it has none.
+func (w *workspace) fold(ctx context.Context, r *reference, c *candidate) *candidate {
+	if !slices.ContainsFunc(c.Materials, trimesh.Material.Foldable) {
+		return nil
+	}
+	folded := *c
+	folded.Mesh = c.Folded(ctx)
+	if slices.ContainsFunc(c.Materials, func(m trimesh.Material) bool { return m.Physical.Mapped() }) {
+		folded = *w.measure(ctx, r, folded.Level, r.scale)
+	}
+	// The pictures are lit by the pixel. Vertices give the same while triangles are a few pixels wide.
+	const mostFoldedSize = 128
+	folded.Size = min(folded.Size, c.Size, mostFoldedSize, 4*trimesh.Sqrt(float32(len(c.Triangles))))
+	return &folded
 }
 
 // A series is drafts from fine to coarse, of which one has been baked to try it.
@@ -124,12 +146,12 @@ func (j *judge) bakeFiner(ctx context.Context, s *series) {
 			reached = max(reached, c.Size)
 		}
 	}
-	for i := s.tried - 1; i >= 0 && reached < 0.7*mostBakedSize; i-- {
+	for i, misses := s.tried-1, 0; i >= 0 && misses < 2 && reached < 0.7*mostBakedSize; i-- {
 		c := j.bake(ctx, &s.workspace, s.drafts[i], 1.2*reached)
 		if c.follows(reached) && c.Size > reached {
 			reached = c.Size
 		} else if reached > middleSize {
-			return
+			misses++
 		}
 	}
 }

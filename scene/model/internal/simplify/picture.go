@@ -73,6 +73,9 @@ func (p *picture) onOutline(at int) int {
 func paint(color *vec, v *raster.View, s *raster.Sample) {
 	lit := v.Lit(s).Sub(trimesh.Grey(backdrop))
 	if s.Material.Blended {
+		if s.Material.Physical.Transmission > 0 {
+			lit = lit.Add(color.Add(trimesh.Grey(backdrop)).Mul(s.Through()).Mul(trimesh.Grey(1 - backdrop).Sub(lit)))
+		}
 		lit = color.AddScaled(lit.Sub(*color), s.Albedo.A)
 	}
 	*color = lit

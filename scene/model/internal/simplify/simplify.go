@@ -11,6 +11,7 @@ package simplify
 import (
 	"context"
 	"iter"
+	"slices"
 	"sync"
 
 	"github.com/respawn/respawn/scene/model/internal/simplify/collapse"
@@ -64,7 +65,7 @@ func Levels(ctx context.Context, m *trimesh.Mesh, budget int, progress func(done
 		downTo = mostBakedSize / 2 // baked triangles share no vertices, so the budget holds few of them
 	}
 	tasks.Go(func() { j.keepMaterials(ctx, fitted, downTo) })
-	for d := range drafts(ctx, collapse.New(ctx, m, j.sightings(full)), full*2/5) {
+	for d := range drafts(ctx, collapse.New(ctx, m, j.sightings(full)), full*2/5, isPhysical(m)) {
 		fitted <- d
 		if len(d.Triangles) <= mostBaked {
 			own = append(own, d)
@@ -84,9 +85,9 @@ func Levels(ctx context.Context, m *trimesh.Mesh, budget int, progress func(done
 }
 
 // drafts yields ever coarser meshes, from one of about the given number of triangles.
-func drafts(ctx context.Context, c *collapse.Collapser, triangles int) iter.Seq[draft] {
+func drafts(ctx context.Context, c *collapse.Collapser, triangles int, physical bool) iter.Seq[draft] {
 	return func(yield func(draft) bool) {
-		for ; triangles >= leastDraft; triangles = nextCount(triangles) {
+		for ; triangles >= leastDraft; triangles = nextCount(triangles, physical) {
 			m, distance := c.Reduce(ctx, triangles)
 			if ctx.Err() != nil || len(m.Triangles) == 0 || !yield(draft{m, distance}) {
 				return
@@ -96,13 +97,22 @@ func drafts(ctx context.Context, c *collapse.Collapser, triangles int) iter.Seq[
 }
 
 // nextCount takes shorter steps among the small levels, which most objects use and which take little memory.
-func nextCount(triangles int) int {
+// A physical mesh gets shorter ones still, as its triangles cost more to draw.
+func nextCount(triangles int, physical bool) int {
 	switch {
 	case triangles > 4000:
 		return triangles * 2 / 5
+	case physical && triangles > 130:
+		return triangles * 5 / 8
+	case physical:
+		return triangles * 3 / 4
 	case triangles > 200:
 		return triangles / 2
 	default:
 		return triangles * 3 / 5
 	}
+}
+
+func isPhysical(m *trimesh.Mesh) bool {
+	return slices.ContainsFunc(m.Materials, func(m trimesh.Material) bool { return m.Physical.Enabled })
 }

@@ -17,7 +17,7 @@ func (rs references) hullDrafts(ctx context.Context, m *trimesh.Mesh) []draft {
 		return nil // it would be mostly the same blended triangles
 	}
 	wrapped := rs.wrap(m, cellSide)
-	return slices.Collect(drafts(ctx, collapse.New(ctx, wrapped, rs.small.sightingsOf(ctx, wrapped)), firstTriangles))
+	return slices.Collect(drafts(ctx, collapse.New(ctx, wrapped, rs.small.sightingsOf(ctx, wrapped)), firstTriangles, isPhysical(m)))
 }
 
 // wrap returns a closed surface round all that is solid in the pictures, made of cells of the given

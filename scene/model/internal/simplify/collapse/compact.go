@@ -79,7 +79,8 @@ func (c *Collapser) compact(ctx context.Context) {
 
 func interchangeable(a, b *trimesh.Vertex) bool {
 	const texel = 1.0 / 512
-	return a.Material == b.Material && trimesh.Abs(a.U-b.U) < texel && trimesh.Abs(a.V-b.V) < texel && shadedAlike(a, b)
+	return a.Material == b.Material && trimesh.Abs(a.U-b.U) < texel && trimesh.Abs(a.V-b.V) < texel &&
+		trimesh.Abs(a.SecondU-b.SecondU) < texel && trimesh.Abs(a.SecondV-b.SecondV) < texel && shadedAlike(a, b)
 }
 
 // settled returns the mesh with each point where it best fits the planes that it stands for. Points

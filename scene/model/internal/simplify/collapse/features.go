@@ -89,7 +89,7 @@ func (c *Collapser) edgeWeight(u uint32, w wedge, normals []vec) float32 {
 		weight = creaseWeight * (1 - turn) * (1 - turn)
 	}
 	own, other := c.mesh.Triangles[w.corner/4][w.corner%4], c.mesh.Triangles[twin/4][twin%4]
-	if a, b := &c.mesh.Vertices[own], &c.mesh.Vertices[other]; a.Material != b.Material || a.U != b.U || a.V != b.V || a.Color != b.Color {
+	if a, b := &c.mesh.Vertices[own], &c.mesh.Vertices[other]; a.Material != b.Material || a.U != b.U || a.V != b.V || a.SecondU != b.SecondU || a.SecondV != b.SecondV || a.Color != b.Color {
 		weight += seamWeight
 	}
 	return weight

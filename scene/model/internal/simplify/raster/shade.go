@@ -20,6 +20,8 @@ type Sample struct {
 	Albedo   trimesh.Color
 	Emissive vec
 	Normal   vec // on the side that is seen
+	Finish   trimesh.Finish
+	passing  float32
 }
 
 // Sample returns the surface at a fragment.
@@ -37,7 +39,16 @@ func (f *Frame) Sample(at Fragment) Sample {
 	if !material.Faceted {
 		normal = a.Normal.Scale(at.Weights.X).AddScaled(b.Normal, at.Weights.Y).AddScaled(c.Normal, at.Weights.Z)
 	}
-	if normal.Dot(face) < 0 != (face.Dot(f.Back) < 0) {
+	away := normal.Dot(face) < 0 != (face.Dot(f.Back) < 0)
+	if p := &material.Physical; p.Enabled {
+		if s.Finish = f.finish(at, p); p.Transmission > 0 {
+			s.passing = f.passing(p, s.Finish.Roughness)
+		}
+		if p.NormalTexture != nil {
+			normal = f.bumped(at, p, normal)
+		}
+	}
+	if away {
 		normal = normal.Scale(-1)
 	}
 	s.Normal = normal.Unit()
@@ -59,19 +70,22 @@ func (f *Frame) albedo(at Fragment, material *trimesh.Material) trimesh.Color {
 }
 
 func (f *Frame) texel(at Fragment, texture *trimesh.Texture) trimesh.Color {
-	t, vertices := &f.mesh.Triangles[at.Triangle], f.mesh.Vertices
-	a, b, c := &vertices[t[0]], &vertices[t[1]], &vertices[t[2]]
-	bu, bv, cu, cv := b.U-a.U, b.V-a.V, c.U-a.U, c.V-a.V
+	uv := texture.Corners(f.mesh, f.mesh.Triangles[at.Triangle])
+	u, v := uv[0][0], uv[0][1]
+	bu, bv, cu, cv := uv[1][0]-u, uv[1][1]-v, uv[2][0]-u, uv[2][1]-v
 	_, ab, ac := f.edges(at.Triangle)
 	scale := f.minify / (ab.X*ac.Y - ab.Y*ac.X)
 	width, height := texture.Width*scale, texture.Height*scale
 	ux, vx := (bu*ac.Y-cu*ab.Y)*width, (bv*ac.Y-cv*ab.Y)*height
 	uy, vy := (cu*ab.X-bu*ac.X)*width, (cv*ab.X-bv*ac.X)*height
-	return texture.At(a.U+bu*at.Weights.Y+cu*at.Weights.Z, a.V+bv*at.Weights.Y+cv*at.Weights.Z, max(ux*ux+vx*vx, uy*uy+vy*vy))
+	return texture.At(u+bu*at.Weights.Y+cu*at.Weights.Z, v+bv*at.Weights.Y+cv*at.Weights.Z, max(ux*ux+vx*vx, uy*uy+vy*vy))
 }
 
-// Lit returns the colour of a sample, by Phong's model.
+// Lit returns the colour of a sample.
 func (v *View) Lit(s *Sample) trimesh.Vec {
+	if s.Material.Physical.Enabled {
+		return v.litPhysically(s)
+	}
 	light, color := float32(1), s.Emissive
 	if !s.Material.Unlit {
 		facing := s.Normal.Dot(v.sun)

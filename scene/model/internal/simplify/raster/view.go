@@ -21,7 +21,7 @@ type View struct {
 
 	left, bottom float32 // of the picture, in pixels from the origin
 	minify       float32 // pixels in one of those for which textures are filtered
-	sun          vec
+	sun, halfway vec
 }
 
 // NewView returns view i of n that are spread evenly over all directions, framing m.
@@ -37,6 +37,7 @@ func NewView(ctx context.Context, m *trimesh.Mesh, i, n int, scale float32) View
 	v.Right = level.Scale(float32(cos)).AddScaled(v.Back.Cross(level), float32(sin))
 	v.Up = v.Back.Cross(v.Right)
 	v.sun = v.Back.AddScaled(v.Up, 1).Unit()
+	v.halfway = v.sun.Add(v.Back).Unit()
 
 	var left, right, bottom, top float32
 	for p := range trimesh.Count(ctx, len(m.Points)) {

@@ -15,10 +15,11 @@ type Triangle [3]uint32
 
 // Vertex is a point with the attributes that it has on one side of any seams that meet there.
 type Vertex struct {
-	Point, Material uint32
-	Normal          Vec // zero in a faceted material, until [Mesh.WithNormals]
-	U, V            float32
-	Color           [4]uint8
+	Point, Material  uint32
+	Normal           Vec // zero in a faceted material, until [Mesh.WithNormals]
+	U, V             float32
+	SecondU, SecondV float32
+	Color, Finish    [4]uint8
 }
 
 // Material is what the renderer knows of a surface.
@@ -27,15 +28,19 @@ type Material struct {
 	Emissive, Specular       Vec
 	Texture, EmissiveTexture *Texture
 	Shininess, Cutoff        float32
+	Physical                 Physical
 
 	Masked, Blended    bool
 	Unlit, DoubleSided bool
 	Faceted            bool // each triangle is lit by its own normal
+	SecondUVs          bool // the vertices' second coordinates count
 	Painted            bool // the vertices' colours count
 }
 
 // Textured reports whether the vertices' UVs count.
-func (m Material) Textured() bool { return m.Texture != nil || m.EmissiveTexture != nil }
+func (m Material) Textured() bool {
+	return m.Texture != nil || m.EmissiveTexture != nil || m.Physical.Mapped()
+}
 
 // Corners returns the points of a triangle.
 func (m *Mesh) Corners(t Triangle) [3]uint32 {

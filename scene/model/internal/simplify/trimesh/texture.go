@@ -11,6 +11,24 @@ import (
 type Texture struct {
 	*Mipmaps
 	WrapU, WrapV Wrap
+	SecondUVs    bool
+	Transform    [2][3]float32 // zero for none
+}
+
+// Corners returns where those of a triangle lie in the texture.
+func (t *Texture) Corners(m *Mesh, triangle Triangle) (uvs [3][2]float32) {
+	for k, index := range triangle {
+		vertex := &m.Vertices[index]
+		u, v := vertex.U, vertex.V
+		if t.SecondUVs {
+			u, v = vertex.SecondU, vertex.SecondV
+		}
+		if to := &t.Transform; *to != ([2][3]float32{}) {
+			u, v = to[0][0]*u+to[0][1]*v+to[0][2], to[1][0]*u+to[1][1]*v+to[1][2]
+		}
+		uvs[k] = [2]float32{u, v}
+	}
+	return uvs
 }
 
 // Wrap says how a texture continues past its edge.

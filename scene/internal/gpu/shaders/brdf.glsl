@@ -1,0 +1,202 @@
+// The materials of glTF's appendix B, with its clear coat and sheen, under g3n's lights and the environment.
+
+#include <lights>
+
+uniform vec4 Environment[7];
+#define ViewToWorld         mat3(Environment[0].xyz, Environment[1].xyz, Environment[2].xyz)
+#define EnvironmentStrength Environment[0].w
+#define Perspective         Environment[1].w // 0 for an orthographic camera
+#define PixelsPerUnit       Environment[2].w // where clip space's w is 1
+#define IrradianceSlope     mat3(Environment[3].xyz, Environment[4].xyz, Environment[5].xyz)
+#define IrradianceMean      Environment[6].xyz
+
+uniform sampler3D EnvironmentMap;
+
+const float dielectric = 0.04; // its reflectance, face on
+const float bounce = 0.3;      // the share of a light that comes back from the room, in reflections
+
+struct Point {
+    vec3 position, toEye, normal, coatNormal;
+    float occlusion, roughness, metallic, coat, coatRoughness, transmission;
+    float spread; // of the normals within a pixel, from 0 to 1
+};
+
+vec3 toEye(vec3 position) { return normalize(mix(vec3(0.0, 0.0, 1.0), -position, Perspective)); }
+
+// finish scales the material's occlusion, roughness, metalness and coat. No roughness is under least.
+Point pointAt(vec3 position, vec3 normal, vec4 finish, float least) {
+#ifdef MATTE
+    float roughness = 1.0, metallic = 0.0;
+#else
+    float roughness = clamp(Roughness * finish.g, least, 1.0), metallic = Metallic * finish.b;
+#endif
+    // Rough glass scatters some of what it lets through. So in effect does a small object, whose rims no pixel shows.
+    float frost = max(0.7 * Roughness * finish.g * Roughness * finish.g, 0.3 * least * least);
+    return Point(position, toEye(position), normal, normal, mix(1.0, finish.r, OcclusionStrength), roughness, metallic,
+                 Clearcoat * finish.a, clamp(ClearcoatRoughness, least, 1.0), Transmission * (1.0 - frost), least * least * least);
+}
+
+float fifth(float x) { return x * x * (x * x) * x; }
+
+// Pi times the GGX distribution and Smith's height-correlated visibility.
+float microfacets(float roughness, float nl, float nv, float nh) {
+    float a2 = roughness * roughness * (roughness * roughness), d = nh * nh * (a2 - 1.0) + 1.0;
+    return 0.5 * a2 / (d * d * (nl * sqrt(a2 + (1.0 - a2) * nv * nv) + nv * sqrt(a2 + (1.0 - a2) * nl * nl)) + 1e-20);
+}
+
+// Karis's fit of what a surface reflects of an even light: its reflectance times x, plus y.
+vec2 evenReflection(float roughness, float nv) {
+    vec4 r = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
+#ifdef MATTE
+    return vec2(r.z - 0.016, r.w + 0.016);
+#else
+    return vec2(-1.04, 1.04) * (min(r.x * r.x, exp2(-9.28 * nv)) * r.x + r.y) + r.zw;
+#endif
+}
+
+// The share of what enters a surface that comes back diffusely.
+float diffuseShare(Point p) {
+#ifdef GLASS
+    return 1.0 - p.transmission;
+#else
+    return 1.0;
+#endif
+}
+
+float facing(vec3 normal, vec3 towards) { return clamp(dot(normal, towards), 1e-3, 1.0); }
+
+// Adds a light under which a white matte surface that faces it has the brightness strength.
+void addLight(inout Reflection sum, Point p, vec3 toLight, vec3 strength) {
+    vec3 halfway = (toLight + p.toEye) * inversesqrt(2.000001 + 2.0 * dot(toLight, p.toEye));
+    // Over normals that are spread, the mean of Lambert's cosine is lower and reaches further round.
+    float cosine = dot(p.normal, toLight), nl = mix(max(cosine, 0.0), 0.1875 * (1.0 + cosine) * (1.0 + cosine), p.spread);
+    float nv = facing(p.normal, p.toEye), nh = facing(p.normal, halfway);
+    float grazing = fifth(1.0 - facing(halfway, p.toEye)), fresnel = mix(dielectric, 1.0, grazing);
+    float specular = microfacets(p.roughness, nl, nv, nh);
+    float tinted = nl * mix((1.0 - fresnel) * diffuseShare(p), (1.0 - grazing) * specular, p.metallic);
+    vec3 plain = vec3(nl * specular * mix(fresnel, grazing, p.metallic));
+#ifdef SHEEN // Charlie's distribution and Ashikhmin's visibility
+    float sharpness = 1.0 / max(SheenRoughness * SheenRoughness, 0.005);
+    plain += Sheen * (nl * (2.0 + sharpness) * pow(1.0001 - nh * nh, 0.5 * sharpness) / (8.0 * (nl + nv - nl * nv)));
+#endif
+#ifdef CLEARCOAT
+    nl = max(dot(p.coatNormal, toLight), 0.0);
+    nv = facing(p.coatNormal, p.toEye);
+    float coat = p.coat * mix(dielectric, 1.0, fifth(1.0 - nv));
+    tinted *= 1.0 - coat;
+    plain = mix(plain, vec3(nl * microfacets(p.coatRoughness, nl, nv, facing(p.coatNormal, halfway))), coat);
+#endif
+    sum.tinted += strength * tinted;
+    sum.plain += strength * plain;
+}
+
+vec3 irradiance(vec3 normal) { return max(IrradianceMean + IrradianceSlope * normal, 0.0); }
+
+// The environment as a surface mirrors it. The map is an octahedron's net for each roughness, with
+// texels on its very edges so that no seam shows.
+vec3 mirrored(vec3 toEye, vec3 normal, float roughness) {
+#ifdef MATTE
+    return irradiance(normal);
+#else
+    vec3 d = mix(reflect(-toEye, normal), normal, 0.9 * roughness * roughness);
+#ifdef BLURRED
+    return irradiance(normalize(d));
+#endif
+    d = ViewToWorld * d;
+    d /= abs(d.x) + abs(d.y) + abs(d.z);
+    vec2 at = d.y >= 0.0 ? d.xz : (1.0 - abs(d.zx)) * (2.0 * step(0.0, d.xz) - 1.0);
+    const vec3 size = vec3(ENVIRONMENT_SIDE, ENVIRONMENT_SIDE, ENVIRONMENT_LAYERS);
+    return textureLod(EnvironmentMap, (vec3(0.5 * at + 0.5, roughness) * (size - 1.0) + 0.5) / size, 0.0).rgb;
+#endif
+}
+
+// Adds the light from all round. The environment gives it its shape; ambient is its strength, and
+// room that in reflections. It returns the share of what lies behind the point that shows through.
+float addSurroundings(inout Reflection sum, Point p, vec3 ambient, vec3 room) {
+    vec3 even = ambient * (max(1.0 - EnvironmentStrength, 0.0) * p.occlusion);
+    float shaped = EnvironmentStrength * p.occlusion, nv = facing(p.normal, p.toEye);
+    vec3 around = mix(irradiance(p.normal), IrradianceMean, 0.5 * p.spread) * shaped;
+    vec3 diffuse = even + ambient * around;
+    vec3 specular = even + room * mix(mirrored(p.toEye, p.normal, p.roughness), IrradianceMean, 0.5 * p.spread) * shaped;
+
+    // A metal gets back what a single bounce among the microfacets loses.
+    vec2 single = evenReflection(p.roughness, nv);
+    float fresnel = dielectric * single.x + single.y, grazing = max(single.y, 0.0) / (single.x + single.y);
+    float entering = (1.0 - fresnel) * (1.0 - p.metallic), through = entering * (1.0 - diffuseShare(p));
+    vec3 tinted = diffuse * (entering - through) + specular * ((1.0 - grazing) * p.metallic);
+    vec3 plain = specular * mix(fresnel, grazing, p.metallic);
+#ifdef SHEEN
+    plain += Sheen * (even + room * around) * (0.17 * SheenRoughness + 0.55 * (1.0 - nv) * (1.0 - nv));
+#endif
+#ifdef CLEARCOAT
+    float coat = p.coat * mix(dielectric, 1.0, fifth(1.0 - facing(p.coatNormal, p.toEye)));
+    tinted *= 1.0 - coat;
+    through *= 1.0 - coat;
+    plain = mix(plain, even + room * mirrored(p.toEye, p.coatNormal, p.coatRoughness) * shaped, coat);
+#endif
+    sum.tinted += tinted;
+    sum.plain += plain;
+    return through;
+}
+
+// g3n adds its lights in sRGB, which is nearly the root of linear light. This is the linear strength
+// that takes a white surface from the ambient brightness to the one that g3n gives it.
+vec3 strengthOf(vec3 color, vec3 ambient) { return color * (color + 2.0 * ambient); }
+
+float attenuation(float reach, float linearDecay, float quadraticDecay) {
+    return 1.0 / (1.0 + reach * (linearDecay + quadraticDecay * reach));
+}
+
+struct Lighting {
+    Reflection reflection;
+    float room, through;
+};
+
+// sunlight is the share that arrives of the light that casts shadows.
+Lighting lightingAt(Point p, float sunlight) {
+    Reflection sum = Reflection(vec3(0.0), vec3(0.0));
+#if AMB_LIGHTS + DIR_LIGHTS + POINT_LIGHTS + SPOT_LIGHTS == 0
+    vec3 ambient = vec3(1.0); // as g3n has it
+#else
+    vec3 ambient = vec3(0.0);
+#endif
+    vec3 direct = vec3(0.0);
+#if AMB_LIGHTS > 0
+    for (int i = 0; i < AMB_LIGHTS; i++) ambient += AmbientLightColor[i];
+#endif
+#if DIR_LIGHTS > 0
+    for (int i = 0; i < DIR_LIGHTS; i++) {
+        vec3 strength = strengthOf(DirLightColor(i), ambient);
+        direct += strength;
+#ifdef SHADOWED
+        strength *= isSun(DirLightColor(i), DirLightPosition(i)) ? sunlight : 1.0;
+#endif
+        addLight(sum, p, DirLightPosition(i) / max(length(DirLightPosition(i)), 1e-20), strength);
+    }
+#endif
+#if POINT_LIGHTS > 0
+    for (int i = 0; i < POINT_LIGHTS; i++) {
+        vec3 toLight = PointLightPosition(i) - p.position;
+        float reach = max(length(toLight), 1e-20);
+        vec3 strength = strengthOf(PointLightColor(i) * attenuation(reach, PointLightLinearDecay(i), PointLightQuadraticDecay(i)), ambient);
+        addLight(sum, p, toLight / reach, strength);
+        direct += strength;
+    }
+#endif
+#if SPOT_LIGHTS > 0
+    for (int i = 0; i < SPOT_LIGHTS; i++) {
+        vec3 toLight = SpotLightPosition(i) - p.position;
+        float reach = max(length(toLight), 1e-20), aim = max(dot(-toLight, SpotLightDirection(i)) / reach, 1e-9);
+        float beam = aim > cos(radians(clamp(SpotLightCutoffAngle(i), 0.0, 89.999))) ? pow(aim, SpotLightAngularDecay(i)) : 0.0;
+        vec3 strength = strengthOf(SpotLightColor(i) * beam * attenuation(reach, SpotLightLinearDecay(i), SpotLightQuadraticDecay(i)), ambient);
+        addLight(sum, p, toLight / reach, strength);
+        direct += strength;
+    }
+#endif
+    ambient *= ambient;
+    vec3 room = ambient + bounce * direct;
+    float through = addSurroundings(sum, p, ambient, room);
+    float reflected = mix(ambient.g, room.g, min(EnvironmentStrength, 1.0));
+    return Lighting(sum, clamp(reflected * p.occlusion, 1e-6, 1.0), through);
+}
+
