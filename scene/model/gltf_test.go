@@ -27,6 +27,7 @@ func TestGLTFBuffersAreFoundWhereverTheyLie(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			m := readClean(t, files...)
 			wantSize(t, m, 1, 0.5)
+			m.UsePhong()
 			wantEqual(t, "material", m.Parts[0].Material, plain())
 		})
 	}
@@ -114,6 +115,13 @@ func gltfMaterial(t *testing.T, material string) model.Material {
 	return readClean(t, "m.glb", newDocument().textured(material).glb()).Parts[0].Material
 }
 
+func gltfPhongMaterial(t *testing.T, material string) model.Material {
+	t.Helper()
+	m := readClean(t, "m.glb", newDocument().textured(material).glb())
+	m.UsePhong()
+	return m.Parts[0].Material
+}
+
 func TestGLTFMaterialsBecomeSRGB(t *testing.T) {
 	type material = model.Material
 	const half, halfRed = "0.21404114", `"pbrMetallicRoughness":{"baseColorFactor":[0.21404114,0,0,0.25]}`
@@ -130,7 +138,7 @@ func TestGLTFMaterialsBecomeSRGB(t *testing.T) {
 		`"emissiveFactor":[1,1,1],"extensions":{"KHR_materials_unlit":{}}`:                                                 {Color: white, Unlit: true},
 		`"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[` + half + `,0,0,1],"glossinessFactor":0}}`: {Color: red(1)},
 	} {
-		wantEqual(t, text, gltfMaterial(t, "{"+text+"}"), want)
+		wantEqual(t, text, gltfPhongMaterial(t, "{"+text+"}"), want)
 	}
 }
 
@@ -175,6 +183,7 @@ func TestGLTFMissingTextureGivesAPlainSurfaceAndOneWarning(t *testing.T) {
 	d := newDocument().textured(`{"pbrMetallicRoughness":{"baseColorTexture":{"index":1}},"emissiveFactor":[1,1,1],"emissiveTexture":{"index":1}}`)
 	m := read(t, "m.glb", d.with("textures", `{"source":1}`).with("images", `{"uri":"gone.png"}`).glb())
 	wantWarning(t, m, `m.glb: texture "gone.png" is left out`)
+	m.UsePhong()
 	wantEqual(t, "material", m.Parts[0].Material, plain())
 }
 

@@ -30,7 +30,7 @@ func TestGLTFAlphaAndTransmission(t *testing.T) {
 		pbr(0, 0.25) + glass + `,"alphaMode":"MASK"`:                               {model.AlphaMask, 0.25, 0.5},
 		pbr(0, 1) + strings.Replace(glass, "}}", `},"KHR_materials_unlit":{}}`, 1): {model.AlphaOpaque, 1, 0},
 	} {
-		m := gltfMaterial(t, "{"+text+"}")
+		m := gltfPhongMaterial(t, "{"+text+"}")
 		wantEqual(t, text, look{m.Alpha, m.Color.A, m.Cutoff}, want)
 	}
 }

@@ -22,11 +22,10 @@ func TestWhatAGLTFFileHasInVainIsListedOnce(t *testing.T) {
 		"morph targets":            newDocument().mesh(`"attributes":{"POSITION":0},"targets":[{"POSITION":0}]`),
 		"skins without weights or a skeleton in the scene":           one().with("skins", `{"joints":[0]}`).with("nodes", `{"mesh":0,"skin":0}`),
 		"further sets of vertex colours, the vertex attribute _HEAT": newDocument().mesh(`"attributes":{"POSITION":0,"COLOR_1":0,"_HEAT":0,"TEXCOORD_3":0}`),
-		"normal maps, occlusion maps, metal-roughness maps": material(`"normalTexture":{"index":0},"occlusionTexture":{"index":0},
-			"pbrMetallicRoughness":{"metallicRoughnessTexture":{"index":0}}`),
-		"transmission maps, KHR_materials_sheen": material(`"extensions":{"KHR_materials_sheen":{},"KHR_materials_transmission":{"transmissionTexture":{"index":0}}}`),
-		"specular-glossiness maps":               material(`"extensions":{"KHR_materials_pbrSpecularGlossiness":{"specularGlossinessTexture":{"index":0}}}`),
-		"":                                       material(`"normalTexture":{"index":0},"extensions":{"KHR_materials_unlit":{}}`).with("animations"),
+		"clear coat roughness and normal maps, sheen maps, KHR_materials_volume": material(`"extensions":{"KHR_materials_volume":{},
+			"KHR_materials_sheen":{"sheenColorTexture":{"index":0}},"KHR_materials_clearcoat":{"clearcoatNormalTexture":{"index":0}}}`),
+		"specular-glossiness maps": material(`"extensions":{"KHR_materials_pbrSpecularGlossiness":{"specularGlossinessTexture":{"index":0}}}`),
+		"":                         material(`"normalTexture":{"index":0},"extensions":{"KHR_materials_unlit":{}}`).with("animations"),
 	} {
 		t.Run(want, func(t *testing.T) { readIgnoring(t, want, "m.glb", d.glb()) })
 	}

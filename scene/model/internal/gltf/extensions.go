@@ -20,13 +20,15 @@ const (
 	extVisibility   = "KHR_node_visibility"
 	extGlow         = "KHR_materials_emissive_strength"
 	extTransmission = "KHR_materials_transmission"
+	extClearcoat    = "KHR_materials_clearcoat"
+	extSheen        = "KHR_materials_sheen"
 	extLights       = "KHR_lights_punctual"
 )
 
 // isRead reports whether an extension has its effect on the model.
 func isRead(name string) bool {
 	switch name {
-	case extDraco, extMeshoptEXT, extMeshoptKHR, extWebP, extInstancing, extVisibility, extGlow, extTransmission,
+	case extDraco, extMeshoptEXT, extMeshoptKHR, extWebP, extInstancing, extVisibility, extGlow, extTransmission, extClearcoat, extSheen,
 		"KHR_mesh_quantization", texturetransform.ExtensionName, specular.ExtensionName, unlit.ExtensionName:
 		return true
 	}

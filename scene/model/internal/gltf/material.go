@@ -13,10 +13,10 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/rgb"
 )
 
-// surface is a surface and the set of texture coordinates that it reads.
+// surface is a surface and the sets of texture coordinates that it reads.
 type surface struct {
 	asset.Surface
-	set int
+	sets []int
 
 	// Glass is drawn by blending, though its alpha mode may say that alpha only cuts holes, or does
 	// nothing. Then the alpha of its texture and vertices is made all or nothing, by this cutoff.
@@ -34,7 +34,7 @@ func (r *reader) surface(index *int) (*surface, error) {
 			return nil, err
 		}
 		s := &surface{}
-		if err := r.convertTextures(m, s, s.convert(m)); err != nil {
+		if err := r.convertTextures(s, s.convert(m)); err != nil {
 			return nil, fmt.Errorf("material %d: %w", *index, err)
 		}
 		r.ignoreRestOfMaterial(m, s)
@@ -42,38 +42,48 @@ func (r *reader) surface(index *int) (*surface, error) {
 	})
 }
 
-// convert sets all but the textures, and returns the colour texture.
-func (s *surface) convert(m *materialJSON) *schema.TextureInfo {
+// convert sets all but the textures, and returns those.
+func (s *surface) convert(m *materialJSON) []mapUse {
 	pbr := m.PBRMetallicRoughness
 	if pbr == nil {
 		pbr = &schema.PBRMetallicRoughness{}
 	}
 	base, texture := pbr.BaseColorFactorOrDefault(), pbr.BaseColorTexture
-	metalness := 0.0
 	roughness, reflectance := pbr.RoughnessFactorOrDefault(), rgb.Grey(0.04) // that of any dielectric
 	if pbr.MetallicRoughnessTexture == nil {                                 // with one, the factor is only an upper bound
-		metalness = rgb.Saturate(pbr.MetallicFactorOrDefault())
+		metalness := rgb.Saturate(pbr.MetallicFactorOrDefault())
 		for i := range reflectance {
 			reflectance[i] += (base[i] - reflectance[i]) * metalness
 		}
 	}
-	if old := (specular.PBRSpecularGlossiness{}); extension(m.Extensions, specular.ExtensionName, &old) {
-		base, texture, roughness, metalness = valueOr(old.DiffuseFactor, [4]float64{1, 1, 1, 1}), old.DiffuseTexture, 1, 0
+	var old specular.PBRSpecularGlossiness
+	phong := extension(m.Extensions, specular.ExtensionName, &old)
+	if phong {
+		base, texture, roughness = valueOr(old.DiffuseFactor, [4]float64{1, 1, 1, 1}), old.DiffuseTexture, 1
 		if old.SpecularGlossinessTexture == nil {
 			roughness, reflectance = 1-valueOr(old.GlossinessFactor, 1), valueOr(old.SpecularFactor, [3]float64{1, 1, 1})
 		}
 	}
 	s.DoubleSided = m.DoubleSided
 	s.Color = rgb.Color(base[:3]).ToSRGB().Color4(s.convertAlpha(m, base[3]))
+	maps := []mapUse{{&s.Texture, texture}}
 	if _, s.Unlit = m.Extensions[unlit.ExtensionName]; s.Unlit {
-		return texture
+		return maps
 	}
-	s.addTransmission(m, 1-metalness)
 	s.Specular, s.Shininess = highlight(reflectance, roughness)
 	glow := struct{ EmissiveStrength float64 }{1}
 	extension(m.Extensions, extGlow, &glow)
-	s.Emissive = rgb.Color(m.EmissiveFactor).Times(glow.EmissiveStrength).ToSRGB().Color()
-	return texture
+	emissive := rgb.Color(m.EmissiveFactor).Times(glow.EmissiveStrength)
+	if peak := max(emissive[0], emissive[1], emissive[2]); peak > 1 && !phong {
+		emissive, s.Physical.EmissiveStrength = emissive.Times(1/peak), float32(min(peak, 1e6))
+	}
+	if s.Emissive = emissive.ToSRGB().Color(); s.Emissive != (math32.Color{}) {
+		maps = append(maps, mapUse{&s.EmissiveTexture, m.EmissiveTexture})
+	}
+	if phong {
+		return maps
+	}
+	return append(maps, s.convertPhysical(m, pbr)...)
 }
 
 func valueOr[T any](p *T, fallback T) T {
@@ -96,33 +106,17 @@ func (s *surface) convertAlpha(m *materialJSON, alpha float64) float64 {
 	return alpha
 }
 
-// addTransmission lets light through the share of a surface that is not metal.
-func (s *surface) addTransmission(m *materialJSON, dielectric float64) {
-	const clearest = 0.7 // with no refraction or reflection, clearer glass would vanish
-	var glass struct{ TransmissionFactor float64 }
-	extension(m.Extensions, extTransmission, &glass)
-	transmission := rgb.Saturate(glass.TransmissionFactor) * dielectric
-	if transmission == 0 || s.Color.A < s.Cutoff {
-		return
-	}
-	alpha := float64(s.Color.A)
-	if s.solidGlass = s.Alpha != asset.AlphaBlend; s.solidGlass {
-		s.glassCutoff, alpha = uint8(math.Ceil(255*rgb.Saturate(float64(s.Cutoff)/alpha))), 1
-	}
-	s.Alpha, s.Cutoff, s.Color.A = asset.AlphaBlend, 0, float32(alpha*(1-clearest*transmission))
-}
-
 // ignoreRestOfMaterial lists the maps and extensions that have no effect.
 func (r *reader) ignoreRestOfMaterial(m *materialJSON, s *surface) {
-	if !s.Unlit { // where they have none in any viewer
-		var more struct{ SpecularGlossinessTexture, TransmissionTexture *present }
-		extension(m.Extensions, specular.ExtensionName, &more)
-		extension(m.Extensions, extTransmission, &more)
-		r.IgnoreIf(m.NormalTexture != nil, "normal maps")
-		r.IgnoreIf(m.OcclusionTexture != nil, "occlusion maps")
-		r.IgnoreIf(m.PBRMetallicRoughness != nil && m.PBRMetallicRoughness.MetallicRoughnessTexture != nil, "metal-roughness maps")
-		r.IgnoreIf(more.SpecularGlossinessTexture != nil, "specular-glossiness maps")
-		r.IgnoreIf(more.TransmissionTexture != nil, "transmission maps")
+	switch l := layersOf(m); {
+	case s.Physical.Enabled:
+		r.IgnoreIf(l.ClearcoatRoughnessTexture != nil || l.ClearcoatNormalTexture != nil, "clear coat roughness and normal maps")
+		r.IgnoreIf(l.SheenColorTexture != nil || l.SheenRoughnessTexture != nil, "sheen maps")
+	case !s.Unlit: // where they have none in any viewer
+		var old struct{ SpecularGlossinessTexture *present }
+		extension(m.Extensions, specular.ExtensionName, &old)
+		r.IgnoreIf(old.SpecularGlossinessTexture != nil, "specular-glossiness maps")
+		r.IgnoreIf(m.NormalTexture != nil || m.OcclusionTexture != nil || l != layers{}, "further maps and layers of specular-glossiness materials")
 	}
 	ignoreUndeclared(r, m.Extensions)
 }

@@ -225,7 +225,7 @@ func (r *reader) readPrimitive(p *primitive, joints []vec.Affine) (*asset.Part, 
 			return nil, err
 		}
 	}
-	return withNormals(r.NewPart(part, &s.Surface)), nil
+	return withTangents(withNormals(r.NewPart(part, &s.Surface))), nil
 }
 
 // withNormals generates the normals that a part lacks.
@@ -236,6 +236,14 @@ func withNormals(part *asset.Part) *asset.Part {
 			shading = mesh.Flat // as the specification demands
 		}
 		part.FillNormals(mesh.Weld(part.Positions), func(uint32) mesh.Smoothing { return shading })
+	}
+	return part
+}
+
+// withTangents generates them for a normal map, if the file has none.
+func withTangents(part *asset.Part) *asset.Part {
+	if bumps := &part.Material.Physical.NormalTexture; bumps.Image != nil && part.Tangents == nil {
+		part.FillTangents(bumps.Coordinates(&part.Mesh))
 	}
 	return part
 }
@@ -263,15 +271,28 @@ func (r *reader) readAttributes(part *mesh.Mesh, p *primitive, s *surface, verti
 			return color
 		})
 	}
-	if !s.Textured() {
-		return nil
+	if part.Normals != nil && s.Physical.NormalTexture.Image != nil { // without normals, the specification ignores tangents
+		tangents, err := r.attribute(p, schema.TANGENT, count, 3, 4)
+		if err != nil {
+			r.Warn("generated tangents stand in: %v", err)
+		} else if tangents != nil {
+			part.Tangents = mesh.Collect(vertices, func(v uint32) math32.Vector4 {
+				var t [4]float64
+				tangents.read(int(v), t[:])
+				return mesh.Tangent(vec.Vec{X: t[0], Y: t[1], Z: t[2]}, normals.vec(v).Unit(), t[3] < 0)
+			})
+		}
 	}
-	uvs, err := r.morphedAttribute(p, fmt.Sprint("TEXCOORD_", s.set), vertices, count, 2, 3)
-	if uvs != nil {
-		part.UVs = mesh.Collect(vertices, func(v uint32) math32.Vector2 {
-			uv := uvs.vec(v).Narrow()
-			return math32.Vector2{X: uv.X, Y: uv.Y}
-		})
+	for k, into := range []*[]math32.Vector2{&part.UVs, &part.SecondUVs}[:len(s.sets)] {
+		uvs, err := r.morphedAttribute(p, fmt.Sprint("TEXCOORD_", s.sets[k]), vertices, count, 2, 3)
+		if err != nil {
+			return err
+		} else if uvs != nil {
+			*into = mesh.Collect(vertices, func(v uint32) math32.Vector2 {
+				uv := uvs.vec(v).Narrow()
+				return math32.Vector2{X: uv.X, Y: uv.Y}
+			})
+		}
 	}
-	return err
+	return nil
 }

@@ -112,6 +112,9 @@ func (r *reader) pose(part *mesh.Mesh, p *primitive, vertices []uint32, count in
 			forNormals := t.ForNormals()
 			part.Normals[i] = forNormals.Direction(vec.Widen(part.Normals[i])).Unit().Narrow()
 		}
+		if part.Tangents != nil {
+			part.Tangents[i] = mesh.TransformTangent(&t, part.Tangents[i], part.Normals[i])
+		}
 		if i == 0 && t.Mirrors() {
 			mesh.Reverse(part.Indices)
 		}

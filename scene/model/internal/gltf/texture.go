@@ -13,31 +13,48 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/images"
 )
 
-func (r *reader) convertTextures(m *materialJSON, s *surface, base *schema.TextureInfo) (err error) {
-	if base != nil {
-		if s.Texture, err = r.sampledTexture(base.Index); err != nil {
+// A mapUse is a texture that a material names, or nil, and where it goes.
+type mapUse struct {
+	into *asset.Texture
+	info *schema.TextureInfo
+}
+
+func (r *reader) convertTextures(s *surface, uses []mapUse) (err error) {
+	for _, use := range uses {
+		if use.info == nil {
+			continue
+		}
+		if *use.into, err = r.sampledTexture(use.info.Index); err != nil {
 			return err
 		}
-		s.UV, s.set = mapping(base)
+		if use.into.Image != nil && !s.lay(use) {
+			r.IgnoreAndWarn("maps on a third set of coordinates", "a texture is left out, because its material uses two other sets of coordinates")
+			*use.into = asset.Texture{}
+		}
+		if use.into.Image == nil && use.into == &s.EmissiveTexture {
+			s.Emissive = math32.Color{} // or the whole surface would glow
+		}
 	}
 	if s.solidGlass && s.Texture.Image != nil {
-		if s.Texture.Image, err = r.Images.WithCutoff(s.Texture.Image, s.glassCutoff); err != nil {
-			return err
-		}
-	}
-	if m.EmissiveTexture == nil || s.Emissive == (math32.Color{}) {
-		return nil
-	}
-	if uv, set := mapping(m.EmissiveTexture); s.Texture.Image == nil || uv == s.UV && set == s.set {
-		s.UV, s.set = uv, set
-		s.EmissiveTexture, err = r.sampledTexture(m.EmissiveTexture.Index)
-	} else {
-		r.IgnoreAndWarn("emissive maps with their own coordinates", "an emissive texture is left out, because it is not mapped as the colour texture is")
-	}
-	if s.EmissiveTexture.Image == nil {
-		s.Emissive = math32.Color{} // or the whole surface would glow
+		s.Texture.Image, err = r.Images.WithCutoff(s.Texture.Image, s.glassCutoff)
 	}
 	return err
+}
+
+// lay finds a texture its coordinates among a part's two. The first texture on each has its transform
+// baked into them, and the others have theirs from there.
+func (s *surface) lay(use mapUse) (ok bool) {
+	uv, set := mapping(use.info)
+	for k, baked := range [...]*asset.UVMap{&s.UV, &s.SecondUV} {
+		if k == len(s.sets) {
+			*baked, s.sets = uv, append(s.sets, set)
+		}
+		if use.into.Transform, ok = uv.From(baked); ok && s.sets[k] == set {
+			use.into.SecondUVs = k == 1
+			return true
+		}
+	}
+	return false
 }
 
 // mapping returns how a texture lies, and the set of coordinates that it reads.

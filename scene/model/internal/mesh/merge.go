@@ -15,10 +15,10 @@ type Instance struct {
 	Transform vec.Affine
 }
 
-// Merge applies each instance's transform and joins them. All or none have texture coordinates.
+// Merge applies each instance's transform and joins them. All or none have tangents, and each set of coordinates.
 func Merge(group []Instance) Mesh {
 	if only := &group[0]; len(group) == 1 { // nothing else uses its mesh, so it need not be copied
-		transformMesh(&only.Transform, only.Mesh.Positions, only.Mesh.Normals, only.Mesh.Indices)
+		transformMesh(&only.Transform, only.Mesh.Positions, only.Mesh.Normals, only.Mesh.Tangents, only.Mesh.Indices)
 		return *only.Mesh
 	}
 	vertices, indices, colored := 0, 0, false
@@ -43,18 +43,20 @@ func Merge(group []Instance) Mesh {
 		all.Positions = append(all.Positions, p.Mesh.Positions...)
 		all.Normals = append(all.Normals, p.Mesh.Normals...)
 		all.UVs = append(all.UVs, p.Mesh.UVs...)
+		tangent := len(all.Tangents)
+		all.SecondUVs, all.Tangents = append(all.SecondUVs, p.Mesh.SecondUVs...), append(all.Tangents, p.Mesh.Tangents...)
 		if colored {
 			copy(all.Colors[vertex:], p.Mesh.Colors)
 		}
 		for _, i := range p.Mesh.Indices {
 			all.Indices = append(all.Indices, i+uint32(vertex))
 		}
-		transformMesh(&p.Transform, all.Positions[vertex:], all.Normals[vertex:], all.Indices[index:])
+		transformMesh(&p.Transform, all.Positions[vertex:], all.Normals[vertex:], all.Tangents[tangent:], all.Indices[index:])
 	}
 	return all
 }
 
-func transformMesh(t *vec.Affine, positions, normals []math32.Vector3, indices []uint32) {
+func transformMesh(t *vec.Affine, positions, normals []math32.Vector3, tangents []math32.Vector4, indices []uint32) {
 	if *t == vec.Identity() {
 		return
 	}
@@ -64,6 +66,9 @@ func transformMesh(t *vec.Affine, positions, normals []math32.Vector3, indices [
 		if normal := forNormals.Direction(vec.Widen(normals[i])).Unit(); normal != (vec.Vec{}) {
 			normals[i] = normal.Narrow()
 		}
+	}
+	for i := range tangents {
+		tangents[i] = TransformTangent(t, tangents[i], normals[i])
 	}
 	if t.Mirrors() {
 		Reverse(indices)

@@ -66,6 +66,7 @@ func (s *splitter[T]) finish() []T {
 	n, p := len(s.values), s.mesh
 	p.Positions, p.Normals = withCopies(p.Positions, s), withCopies(p.Normals, s)
 	p.UVs, p.Colors = withCopies(p.UVs, s), withCopies(p.Colors, s)
+	p.SecondUVs, p.Tangents = withCopies(p.SecondUVs, s), withCopies(p.Tangents, s)
 	values := withCopies(s.values, s)
 	for i := range s.copies.Len() {
 		values[n+i] = s.copies.At(i).value
