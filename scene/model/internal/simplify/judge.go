@@ -31,7 +31,7 @@ const mostBakedSize = 20 // beyond it, flat triangles and the lack of a texture 
 
 // follows reports whether the candidate can take over from a level that reaches a size.
 // A narrow gap is less than the doubt in either figure.
-func (c *candidate) follows(size float32) bool { return c.least <= 1.15*max(size, tinySize) }
+func (c *candidate) follows(size float32) bool { return c.least <= max(1.25*size, 1.15*tinySize) }
 
 func (j *judge) add(ctx context.Context, c *candidate) {
 	c.Mesh = c.WithNormals(ctx)
