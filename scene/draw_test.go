@@ -17,6 +17,7 @@ import (
 	"github.com/g3n/engine/material"
 	"github.com/g3n/engine/math32"
 	"github.com/g3n/engine/renderer"
+	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/respawn/respawn/internal/allocs"
 	"github.com/respawn/respawn/pool"
@@ -242,6 +243,29 @@ func TestScaleIsBlendedAndATeleportIsNot(t *testing.T) {
 		_, alive := p.Transform(h)
 		want(s, "a stale handle", !alive && errors.Is(p.Teleport(h, scene.Pose{}), pool.ErrStale) && errors.Is(p.SetColor(h, 0), pool.ErrStale), true)
 	})
+}
+
+func TestTheSameFrameIsLitAlikeInTheWindowAndInAFramebuffer(t *testing.T) {
+	s := newStudio(t)
+	s.add(kinds[0], torus().Sized(6), 1).put(placed(0, 0, 0))
+	s.sun.SetPosition(0, 0, 1)
+	s.render(s.renderer.Render)
+	wanted := window.Capture()
+
+	var framebuffer uint32
+	var buffers [2]uint32
+	gl.GenFramebuffers(1, &framebuffer)
+	gl.GenRenderbuffers(2, &buffers[0])
+	defer gl.DeleteFramebuffers(1, &framebuffer)
+	defer gl.DeleteRenderbuffers(2, &buffers[0])
+	gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
+	for k, kind := range [][2]uint32{{gl.RGBA8, gl.COLOR_ATTACHMENT0}, {gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT}} {
+		gl.BindRenderbuffer(gl.RENDERBUFFER, buffers[k])
+		gl.RenderbufferStorage(gl.RENDERBUFFER, kind[0], side, side)
+		gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, kind[1], gl.RENDERBUFFER, buffers[k])
+	}
+	s.render(s.renderer.Render)
+	s.same("the two", window.Capture(), wanted)
 }
 
 func TestRenderersTakeTurnsWithTheUsersOwn(t *testing.T) {

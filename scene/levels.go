@@ -22,6 +22,10 @@ type Level struct {
 	Pixels float32
 }
 
+// LevelColor returns the colour in which ShowLevels draws a level: white for the full mesh, then red,
+// orange, yellow, green, cyan, blue and violet, and round again.
+func LevelColor(level int) Color { return Color(gpu.LevelColor(level)) }
+
 // LevelTriangles returns the triangles of each level of detail, the full mesh first.
 func (m *Model) LevelTriangles() []int { return slices.Clone(m.asset.triangles) }
 

@@ -73,6 +73,13 @@ func TestTheLevelGoesByTheSizeOnScreen(t *testing.T) {
 			p.GetNode().SetScale(1, 1, 1)
 		}
 
+		p.put(placed(0, 0, -20))
+		p.ShowLevels(true)
+		if got := at(s.picture(), 0, 0); got.R < 100 {
+			s.Errorf("a green level that should be shown in red is %v", got)
+		}
+		p.ShowLevels(false)
+
 		p.put(placed(0, 0, 0))
 		s.render(func(root core.INode, cam camera.ICamera) error { // a minimap
 			window.GL.Viewport(0, 0, side/10, side/10)

@@ -90,8 +90,7 @@ func (p *modelPool[T]) Color(h pool.Handle) Color {
 // most so many pixels. The default is [DefaultDetail], and 0 always draws the full mesh.
 func (p *modelPool[T]) SetDetail(pixels float32) { p.batch.detail = pixels }
 
-// ShowLevels tints the objects by their level of detail: white for the full mesh, then red, orange,
-// yellow, green, cyan, blue and violet, and round again.
+// ShowLevels draws each object in the [LevelColor] of its level of detail.
 func (p *modelPool[T]) ShowLevels(on bool) { p.batch.showLevels = on }
 
 // Drawn returns how many objects the last instanced frame sent to GL, after culling.

@@ -4,6 +4,7 @@ import (
 	"image/color"
 
 	"github.com/respawn/respawn/internal/stage"
+	"github.com/respawn/respawn/scene"
 )
 
 // Loading is a load under way, or none if it has no name.
@@ -39,13 +40,7 @@ func (o *Overlay) drawLoading(bottom int, l Loading) int {
 }
 
 // levelColor is the one that a pool's ShowLevels gives a level.
-func levelColor(level int) color.NRGBA {
-	if level == 0 {
-		return rgb(0xffffff)
-	}
-	rainbow := [...]uint32{0xff3030, 0xff9020, 0xfff030, 0x30e040, 0x30e8f0, 0x4060ff, 0xd050ff}
-	return rgb(rainbow[(level-1)%len(rainbow)])
-}
+func levelColor(level int) color.NRGBA { return rgb(uint32(scene.LevelColor(level))) }
 
 // A legend is the key to the colours of a stage's levels of detail.
 type legend struct {

@@ -15,9 +15,9 @@ import (
 // Model is the meshes of all levels of a model, by material. Levels share a material where they
 // can, so that each costs a renderer one set-up.
 type Model struct {
-	materials    []*surface
-	meshes       int
-	environments []*Environment // in which it has been drawn
+	materials      []*surface
+	meshes, levels int
+	environments   []*Environment // in which it has been drawn
 
 	// Here because what GL is given the address of escapes to the heap.
 	one      cull.Row
@@ -33,7 +33,7 @@ func (w *Work) Add(more Work) { w.Calls, w.Triangles = w.Calls+more.Calls, w.Tri
 // NewModel takes the parts of each level, the full mesh first. images says what to draw for each of
 // their pictures, and takes its place in the parts.
 func NewModel(levels [][]Part, images func(*model.Image) *Image) *Model {
-	m := new(Model)
+	m := &Model{levels: len(levels)}
 	m.one.Rotation.W = 1
 	m.one.Scale.Set(1, 1, 1)
 	known := map[surfaceKey]*surface{}
@@ -72,10 +72,14 @@ func (m *Model) Materials() (all []material.IMaterial) {
 func (m *Model) Draw(gs *gls.GLS, k int, p *Placement, instances *Instances, lists []cull.List) (w Work) {
 	s := m.materials[k]
 	defer s.restore(gs)
-	if !instances.knows(s.meshes[0]) { // all at once, so that the first use of a level waits for nothing
+	if !instances.knows(s.meshes[0]) { // all at once, so that the first use of a level uploads nothing
 		for _, mesh := range s.meshes {
-			instances.bind(mesh, 0)
-			mesh.draw(gs, 0, false)
+			// The lists of levels start at changing rows. Mesa builds its shaders anew for a vertex
+			// array that has changed a few times, so have that happen before they are first built.
+			for first := int32(0); first == 0 || first < 4 && m.levels > 1; first++ {
+				instances.bind(mesh, first%2)
+				mesh.draw(gs, 0, false)
+			}
 		}
 	}
 	for _, l := range lists {

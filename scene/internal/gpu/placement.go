@@ -65,20 +65,25 @@ func (p *Placement) Set(modelView, projection *math32.Matrix4) {
 
 // Upload gives the placement to the bound program, whose uniform "Placement" is at location.
 func (p *Placement) Upload(gs *gls.GLS, location int32) {
-	p.location, p.levelColor = location, math32.Color4{}
+	p.location, p.levelColor = location, math32.Color4{R: 1, G: 1, B: 1}
 	gs.Uniform4fv(location, placementVectors, &p.toClip[0])
+}
+
+// LevelColor returns the colour that stands for a level, as 0xRRGGBB.
+func LevelColor(level int) uint32 {
+	if level <= 0 {
+		return 0xffffff
+	}
+	rainbow := [...]uint32{0xff3030, 0xff9020, 0xfff030, 0x30e040, 0x30e8f0, 0x4060ff, 0xd050ff}
+	return rainbow[(level-1)%len(rainbow)]
 }
 
 func (p *Placement) showLevel(gs *gls.GLS, level uint8) {
 	if !p.ShowLevels {
 		return
 	}
-	rainbow := [...]uint{0xff3030, 0xff9020, 0xfff030, 0x30e040, 0x30e8f0, 0x4060ff, 0xd050ff}
-	color := math32.Color{R: 1, G: 1, B: 1}
-	if level > 0 {
-		color.SetHex(rainbow[int(level-1)%len(rainbow)])
-	}
-	p.levelColor.FromColor(&color, 1)
+	var color math32.Color
+	p.levelColor.FromColor(color.SetHex(uint(LevelColor(int(level)))), 1)
 	gs.Uniform4fv(p.location, placementVectors, &p.toClip[0])
 }
 

@@ -22,7 +22,11 @@ uniform vec4 Surface[SURFACE_VECTORS];
 // A map's define is its coordinates: UV, SecondUV, or this of one of them.
 #define Transformed(uv, unit) (vec3(uv, 1.0) * mat2x3(Surface[8 + 2 * unit].xyz, Surface[9 + 2 * unit].xyz))
 
+#define GlowColor Placement[15].rgb // white, or that of the level, which then shows on a dark model too
+
 #ifndef VERTEX_STAGE
+uniform vec4 Placement[16];
+
 // 1 if a normal is on the side of its triangle that is seen, else -1. It does not rely on the sign of dFdy,
 // which Mesa can leave reversed after a change between a window and a framebuffer.
 float seenSide(vec3 position, vec3 normal, vec3 toEye) {

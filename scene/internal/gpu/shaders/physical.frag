@@ -89,7 +89,7 @@ void main() {
     emissive *= linear(texture(EmissiveMap, EMISSIVE_MAP).rgb);
 #endif
     Lighting l = lighting();
-    vec3 color = mix(displayed(l.reflection, base, emissive, l.room), vec3(1.0), Color.a);
+    vec3 color = mix(displayed(l.reflection, base, emissive, l.room), GlowColor, Color.a);
 #endif
 
 #ifdef MASKED

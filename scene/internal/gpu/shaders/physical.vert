@@ -28,7 +28,7 @@ void main() {
 #ifdef VERTEX_COLORS
     base *= Paint.rgb;
 #endif
-    Shade = mix(displayed(l.reflection, base, Emission, l.room), vec3(1.0), Color.a);
+    Shade = mix(displayed(l.reflection, base, Emission, l.room), GlowColor, Color.a);
 #else
     Tinted = vec4(l.reflection.tinted, l.room);
     Plain = vec4(l.reflection.plain, l.through);

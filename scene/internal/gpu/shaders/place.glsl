@@ -11,7 +11,7 @@ uniform vec4 Placement[16];
 #define InPerspective (vec3(Placement[0].w, Placement[1].w, Placement[2].w) != vec3(0.0))
 
 // InstanceColor is 0xRRGGBB and the glow, lowest byte first.
-#define Tint mix(InstanceColor.bgra, vec4(LevelColor.rgb, 0.0), LevelColor.a)
+#define Tint mix(InstanceColor.bgra, vec4(LevelColor.rgb, 0.4), LevelColor.a)
 
 vec3 turned(vec3 v) {
     vec4 q = InstanceRotation;

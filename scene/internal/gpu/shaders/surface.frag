@@ -44,7 +44,7 @@ vec4 shade() {
 #ifdef EMISSIVE_MAP
     emissive *= texture(EmissiveMap, EMISSIVE_MAP).rgb;
 #endif
-    return vec4(mix(min(color.rgb + emissive, 1.0), vec3(1.0), Color.a), color.a);
+    return vec4(mix(min(color.rgb + emissive, 1.0), GlowColor, Color.a), color.a);
 #endif
 }
 

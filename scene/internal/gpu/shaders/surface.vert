@@ -24,7 +24,7 @@ void main() {
     vec3 gloss, inSun = light(position, normal, 1.0, gloss);
 #ifdef ONE_COLOR
     vec3 lit = min(SurfaceColor.rgb * Tint.rgb * inSun + SurfaceEmissive, 1.0);
-    Color = vec4(mix(lit, vec3(1.0), Tint.a), SurfaceColor.a);
+    Color = vec4(mix(lit, GlowColor, Tint.a), SurfaceColor.a);
 #else
     InSun = inSun;
     InShadow = light(position, normal, 0.0, gloss);
