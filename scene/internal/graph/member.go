@@ -130,7 +130,9 @@ func (m *Member) Reset(self core.INode) {
 
 // Enter starts a life.
 func (m *Member) Enter(slot int) {
-	m.restoreAnchor()
+	if !m.anchored || !m.anchor.atHome() || len(m.known) != len(m.Group.node.children) {
+		m.restoreAnchor()
+	}
 	m.slot, m.state = int32(slot), live
 	if m.used || !m.instanced {
 		m.involve()
@@ -145,11 +147,12 @@ func (m *Member) Leave(self core.INode) {
 	if m.shape != nil && (m.used || len(n.evmap) != 1) { // looking into the map would cost three cache misses a life
 		m.unsubscribe(self)
 	}
-	if n.inode = self; !m.used && n.parent == m.home() {
+	if !m.used && (m.shape != nil || n.parent == m.home()) { // a link would have seen it change
 		m.state = free
 		return
 	}
 	m.frame.finish()
+	n.inode = self
 	m.unlist()
 	m.state = free // so that nothing below lists it again
 	if m.away || n.parent != m.home() {
