@@ -102,9 +102,6 @@ func (m *Member) Color() uint32 {
 // Shape returns what the member shows.
 func (m *Member) Shape() *Shape { return m.shape }
 
-// Slot returns the slot that Enter was last given.
-func (m *Member) Slot() int { return int(m.slot) }
-
 func (m *Member) initNode(self core.INode) {
 	parent := m.node.parent
 	m.node.core().Init(self)
