@@ -15,6 +15,7 @@ type Model struct {
 	Unread   []string // the kinds of thing that the file has and the model lacks, such as "cameras"
 	Files    []string // every file on the disk that ReadFile opened, once, the model itself first
 	Nodes    []Node   // the named nodes of the file, those that were left out too
+	Rig      *Rig     // nil unless the file has a clip that moves the model; Parts are its rest pose
 
 	origin vec.Vec // what Part.local is measured from
 }
@@ -34,6 +35,8 @@ type Part struct {
 	Tangents []math32.Vector4
 	// Finishes is nil, or multiplies a physical material's occlusion, roughness, metalness and clear coat.
 	Finishes [][4]uint8
+	// Skin binds the vertices to the model's Rig, and is nil without one.
+	Skin *Skin
 
 	// local is Positions measured from the model's origin, or nil if that is zero. A survey's
 	// coordinates run to millions, where a float32 steps by half a metre; Fit needs better.
