@@ -18,6 +18,7 @@ type asset struct {
 	faces       []graph.Faces
 	images      map[*model.Image]*gpu.Image
 	drawn       *gpu.Model
+	rays        rays
 
 	space
 	keepsOrigin     bool

@@ -165,7 +165,7 @@ func (b *batch) drawMesh(gs *gls.GLS, info *core.RenderInfo, m *graph.Mesh, mate
 	b.aim(p, b.pictureViewpoint(gs, info, m.ModelViewMatrix(), material))
 	p.placement.ShowLevels = b.showLevels
 	p.placement.Upload(gs, b.uniform.Location(gs))
-	work := b.model.asset.drawn.DrawOne(gs, material, &p.placement, p.view.Level(m.History), m.Color)
+	work := b.model.asset.drawn.DrawOne(gs, material, &p.placement, p.view.Level(m.History), m.Style.Color)
 	b.picture.work.Add(work)
 	return work.Calls
 }

@@ -93,9 +93,9 @@ func (p *EntityPool) SetInstancing(on bool) {
 // Clone returns a plain node with clones of the pool's children, and a *Node for each entity.
 func (p *EntityPool) Clone() core.INode {
 	clone := p.poolNode.Clone()
-	for _, e := range p.All() {
+	for h, e := range p.All() {
 		n := new(Node)
-		n.member.InitClone(&p.group, n, &n.Node, nil, uint32(e.Color))
+		n.member.InitClone(&p.group, n, &n.Node, nil, p.styleAt(h.Slot()))
 		setTransform(&n.Node, &Transform{e.orUnrotated(), e.Scale})
 		clone.GetNode().Add(n)
 	}
@@ -121,7 +121,7 @@ func (p *EntityPool) updateMeshes() {
 			}
 			mesh := p.meshes[shown]
 			setTransform(&mesh.Node, &Transform{one[0].Pose, one[0].Scale})
-			if mesh.Color = uint32(e.Color); p.levels != nil {
+			if mesh.Style = p.styleAt(span.From + i); p.levels != nil {
 				mesh.History = &p.levels.Rows(span)[i]
 			}
 			shown++
@@ -145,3 +145,7 @@ func (p *EntityPool) write(slot int, t *Transform) {
 	e := p.At(slot)
 	e.Pose, e.Scale = t.Pose, t.Scale
 }
+
+func (p *EntityPool) pose(slot int) Pose { return p.At(slot).Pose }
+
+func (p *EntityPool) setPose(slot int, to Pose) { p.At(slot).Pose = to }

@@ -15,6 +15,7 @@ import (
 type Drawable interface {
 	core.INode
 	Transformer
+	Querier
 	// Model returns the model that the pool copies.
 	Model() *Model
 	// Color and SetColor read and change the colour of one object.
@@ -40,9 +41,10 @@ type Drawable interface {
 // A modelPool is what node pools and entity pools share: they hand out rows that show one model.
 type modelPool[T any] struct {
 	poolNode[T]
-	batch  batch
-	kind   modelPoolKind
-	levels *pool.Component[uint8] // the one that each object had last; nil if the model has none
+	batch   batch
+	queries queries
+	kind    modelPoolKind
+	levels  *pool.Component[uint8] // the one that each object had last; nil if the model has none
 }
 
 type modelPoolKind interface {
@@ -57,7 +59,7 @@ func (p *modelPool[T]) init(self modelPoolKind, m *Model, members graph.Pool) {
 	p.kind, p.threads.cache = self, m.asset.cache
 	p.batch.init(m, (*rowSource[T])(p), p.state, &p.group)
 	p.batch.shape.Len = func() int { return p.objects.Len() }
-	p.batch.shape.Color = func(slot int) uint32 { return uint32(self.colorAt(slot)) }
+	p.batch.shape.Style = p.styleAt
 	p.poolNode.init(self, members, &p.batch.shape)
 }
 
@@ -77,6 +79,10 @@ func (p *modelPool[T]) asBatch() *batch { return &p.batch }
 
 // Model returns the model that the pool copies.
 func (p *modelPool[T]) Model() *Model { return p.batch.model }
+
+func (p *modelPool[T]) styleAt(slot int) cull.Style {
+	return cull.Style{Color: uint32(p.kind.colorAt(slot))}
+}
 
 // Color returns an object's colour, or 0 if h is stale.
 func (p *modelPool[T]) Color(h pool.Handle) Color {
@@ -105,7 +111,7 @@ func (p *modelPool[T]) Drawn() (n int) {
 func (p *modelPool[T]) DrawnTriangles() int { return p.batch.picture.work.Triangles }
 
 func (p *modelPool[T]) state() (sourceState, workers.Runner) {
-	return sourceState{p.objects.Len(), p.objects.Slots(), p.edits, p.objects.Now()}, p.runner()
+	return sourceState{p.objects.Len(), p.objects.Slots(), p.changes(), p.objects.Now()}, p.runner()
 }
 
 // A rowSource is a pool as culling sees it.

@@ -120,6 +120,10 @@ func (p *NodePool) colorAt(slot int) Color { return p.tints.Rows(spanOf(slot))[0
 
 func (p *NodePool) write(slot int, t *Transform) { setTransform(&p.At(slot).Node, t) }
 
+func (p *NodePool) pose(slot int) Pose { return transformOf(&p.At(slot).Node).Pose }
+
+func (p *NodePool) setPose(slot int, to Pose) { p.At(slot).Place(to.Position, to.Rotation) }
+
 const prefetchGroup, prefetchLead = 16, 48 // nodes; the lead covers the latency of main memory
 
 // prefetchAhead asks for the nodes that come some way after n of them from a slot on.

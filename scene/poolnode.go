@@ -1,7 +1,11 @@
 package scene
 
 import (
+	"sync/atomic"
+	"time"
+
 	"github.com/g3n/engine/core"
+	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/pool/workers"
@@ -20,6 +24,9 @@ type Transformer interface {
 	// Remember and SetBlend draw the pool between two fixed steps.
 	Remember()
 	SetBlend(t float32)
+	// PoseAt and PlaceAt read and move the object in a live slot, for a physics engine.
+	PoseAt(slot int) (math32.Vector3, math32.Quaternion)
+	PlaceAt(slot int, position math32.Vector3, rotation math32.Quaternion)
 }
 
 // access is the one way to the transforms of a pool's objects, whatever they are.
@@ -27,6 +34,9 @@ type access interface {
 	// read fills into with those of a span. Several goroutines call it at once.
 	read(s pool.Span, into []Transform)
 	write(slot int, t *Transform)
+	// pose and setPose leave the scale out. Several goroutines call them at once.
+	pose(slot int) Pose
+	setPose(slot int, to Pose)
 }
 
 // A poolNode is what all three kinds of pool share: a place in the scene graph, and transforms.
@@ -37,11 +47,13 @@ type poolNode[T any] struct {
 	access  access
 	threads threads
 
-	earlier  *pool.Component[Transform] // nil until the first Remember
-	remember workers.Job
-	blend    float32
-	edits    int          // calls that change what is drawn
-	one      [1]Transform // here because what is passed to an interface escapes to the heap
+	earlier      *pool.Component[Transform] // nil until the first Remember
+	remember     workers.Job
+	blend        float32
+	edits        int           // calls that change what is drawn
+	placed       atomic.Bool   // PlaceAt has been called, and is not counted in edits yet
+	rememberedAt time.Duration // on the pool's clock
+	one          [1]Transform  // here because what is passed to an interface escapes to the heap
 }
 
 // A poolKind is one of the three pools.
@@ -80,6 +92,29 @@ func (p *poolNode[T]) SetTransform(h pool.Handle, t Transform) error {
 	p.access.write(h.Slot(), &p.one[0])
 	p.edits++
 	return nil
+}
+
+// PoseAt returns the position and the rotation of the object in a live slot.
+func (p *poolNode[T]) PoseAt(slot int) (math32.Vector3, math32.Quaternion) {
+	at := p.access.pose(slot).orUnrotated()
+	return at.Position, at.Rotation
+}
+
+// PlaceAt moves the object in a live slot. Several goroutines may call it at once, for different slots.
+func (p *poolNode[T]) PlaceAt(slot int, position math32.Vector3, rotation math32.Quaternion) {
+	p.access.setPose(slot, Pose{position, rotation})
+	if !p.placed.Load() { // a store each time would pass its cache line between the cores
+		p.placed.Store(true)
+	}
+}
+
+// changes returns a number that rises when the pool's methods change what is drawn.
+func (p *poolNode[T]) changes() int {
+	if p.placed.Load() {
+		p.placed.Store(false)
+		p.edits++
+	}
+	return p.edits
 }
 
 // Teleport moves an object so that it is not drawn on its way there, whatever SetBlend says.

@@ -140,3 +140,7 @@ func (p *PrefabPool[N]) read(s pool.Span, into []Transform) {
 }
 
 func (p *PrefabPool[N]) write(slot int, t *Transform) { setTransform(p.At(slot).Node.GetNode(), t) }
+
+func (p *PrefabPool[N]) pose(slot int) Pose { return transformOf(p.At(slot).Node.GetNode()).Pose }
+
+func (p *PrefabPool[N]) setPose(slot int, to Pose) { place(p.At(slot).Node.GetNode(), &to) }

@@ -23,6 +23,19 @@ type Row struct {
 // Hidden returns a scale of zero that is never listed: its sign bit has the page looked at row by row.
 func Hidden() math32.Vector3 { return math32.Vector3{X: math.Float32frombits(signBit)} }
 
+// Phase says which of a model's baked frames pose an object. The zero value is the rest pose.
+type Phase struct {
+	// Frames are that of the clip, and those of two clips that it fades from. A fraction leads on to the next frame.
+	Frames [3]float32
+	Shares [2]uint16 // of the last two, out of 65535
+}
+
+// Style is what an object that is drawn by itself has besides its transform.
+type Style struct {
+	Color uint32
+	Phase Phase
+}
+
 // List is a run of a culler's output whose rows are drawn alike.
 type List struct {
 	First, Count int32

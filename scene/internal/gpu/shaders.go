@@ -22,7 +22,7 @@ func source(names ...string) string {
 }
 
 func vertexSource(names ...string) string {
-	return "#define VERTEX_STAGE\n#define BETWEEN out\n" + attributeSource() + source(append([]string{"place.glsl"}, names...)...)
+	return "#define VERTEX_STAGE\n#define BETWEEN out\n" + attributeSource() + source(append([]string{"pose.glsl", "place.glsl"}, names...)...)
 }
 
 func fragmentSource(names ...string) string {

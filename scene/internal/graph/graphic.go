@@ -10,6 +10,8 @@ import (
 	"github.com/g3n/engine/graphic"
 	"github.com/g3n/engine/material"
 	"github.com/g3n/engine/math32"
+
+	"github.com/respawn/respawn/scene/internal/cull"
 )
 
 // Shape is the model of a pool, as g3n has to know it, and the way to draw it.
@@ -25,9 +27,9 @@ type Shape struct {
 	// DrawBatch and DrawMesh draw with one material, which is set up, and return their draw calls.
 	DrawBatch func(gs *gls.GLS, info *core.RenderInfo, modelView *math32.Matrix4, material int) int
 	DrawMesh  func(gs *gls.GLS, info *core.RenderInfo, m *Mesh, material int) int
-	// Len returns the number of live objects, and Color the colour of one.
+	// Len returns the number of live objects, and Style that of one.
 	Len   func() int
-	Color func(slot int) uint32
+	Style func(slot int) cull.Style
 	// Retain and Release keep the model for as long as a clone shows it.
 	Retain, Release func()
 
@@ -107,7 +109,7 @@ func (s *Shape) initGraphic(self drawer, g *graphic.Graphic) {
 // Mesh draws one object by itself.
 type Mesh struct {
 	graphic.Graphic
-	Color   uint32
+	Style   cull.Style
 	History *uint8 // of its level of detail
 
 	history uint8
@@ -166,7 +168,7 @@ func (*Mesh) RenderSetup(*gls.GLS, *core.RenderInfo) {}
 func (m *Mesh) Clone() core.INode {
 	clone := m.shape.NewMesh()
 	open(&clone.Node).copyValues(open(&m.Node))
-	clone.Color = m.Color
+	clone.Style = m.Style
 	return clone
 }
 

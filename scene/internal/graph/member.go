@@ -5,6 +5,8 @@ import (
 
 	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/math32"
+
+	"github.com/respawn/respawn/scene/internal/cull"
 )
 
 const none = -1
@@ -69,13 +71,13 @@ func (m *Member) Init(g *Group, self core.INode, n *core.Node) {
 
 // InitClone makes self, a new node that embeds n, a clone of a member, or of an entity if that is
 // nil. The clone belongs to no pool.
-func (m *Member) InitClone(g *Group, self core.INode, n *core.Node, of *Member, color uint32) {
+func (m *Member) InitClone(g *Group, self core.INode, n *core.Node, of *Member, style cull.Style) {
 	n.Init(self)
 	if of != nil {
 		CopyInto(n, of.node.core())
 	}
 	*m = Member{Group: g, node: open(n), mesh: g.shape.NewMesh(), slot: none, index: none, watch: none, state: live, away: true}
-	m.mesh.Color = color
+	m.mesh.Style = style
 	m.attachMesh()
 	g.shape.Retain()
 }
@@ -91,12 +93,12 @@ func (m *Member) Dispose() {
 	}
 }
 
-// Color returns the colour of a member of a group that has a shape.
-func (m *Member) Color() uint32 {
+// Style returns that of a member of a group that has a shape.
+func (m *Member) Style() cull.Style {
 	if m.isClone() {
-		return m.mesh.Color
+		return m.mesh.Style
 	}
-	return m.shape.Color(int(m.slot))
+	return m.shape.Style(int(m.slot))
 }
 
 // Shape returns what the member shows.
@@ -295,7 +297,7 @@ func (m *Member) attachMesh() {
 		n.children, mesh.parent = append(n.children, m.mesh), n.inode
 	}
 	m.mesh.attachFaces(n.inode)
-	m.mesh.Color = m.Color()
+	m.mesh.Style = m.Style()
 }
 
 func (m *Member) detachMesh() {

@@ -1,4 +1,5 @@
 void main() {
+    pose();
     vec4 placed = placedPosition();
     vec3 position = (ToView * placed).xyz, normal = normalize(NormalToView * placedNormal());
     gl_Position = ToClip * placed;
@@ -39,8 +40,8 @@ void main() {
     Normal = normal;
 #ifdef TANGENTS
     // Both are placed as directions, which leaves them right for a mirrored object.
-    Tangent = normalize(mat3(ToView) * placedDirection(VertexTangent.xyz));
-    Bitangent = normalize(mat3(ToView) * placedDirection(cross(VertexNormal, VertexTangent.xyz) * VertexTangent.w));
+    Tangent = normalize(mat3(ToView) * placedTangent());
+    Bitangent = normalize(mat3(ToView) * placedBitangent());
 #endif
 #ifdef FINISHES
     Finish = VertexFinish;

@@ -20,11 +20,15 @@ vec3 turned(vec3 v) {
 
 vec3 placedDirection(vec3 v) { return turned(InstanceScale * (Fit * v)); }
 
-vec4 placedPosition() { return vec4(InstancePosition - Origin + placedDirection(VertexPosition), 1.0); }
+vec4 placedPosition() { return vec4(InstancePosition - Origin + placedDirection(posedPosition), 1.0); }
 
 vec3 placedNormal() {
     vec3 s = InstanceScale;
     float largest = max(abs(s.x), max(abs(s.y), abs(s.z)));
-    return turned(Fit * VertexNormal * (largest / (s + 1e-7 * largest))); // finite for a flattened object too
+    return turned(Fit * posedNormal * (largest / (s + 1e-7 * largest))); // finite for a flattened object too
 }
+
+vec3 placedTangent() { return placedDirection(posedTangent); }
+
+vec3 placedBitangent() { return placedDirection(cross(posedNormal, posedTangent) * VertexTangent.w); }
 

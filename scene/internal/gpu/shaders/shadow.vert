@@ -1,4 +1,5 @@
 void main() {
+    pose();
     gl_Position = ToClip * placedPosition();
     passAlbedo();
 }

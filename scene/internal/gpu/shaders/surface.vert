@@ -11,6 +11,7 @@ PER_FACE out vec3 ShadowLift;
 #endif
 
 void main() {
+    pose();
     vec4 placed = placedPosition();
     vec4 position = ToView * placed;
     vec3 normal = normalize(NormalToView * placedNormal());
