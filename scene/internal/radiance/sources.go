@@ -40,7 +40,7 @@ func Studio() *Map {
 		return t * t * (3 - 2*t)
 	}
 	return newMap(func(d vector) vector {
-		light := 0.42 - 0.2*step(-0.9, -0.3, d.Y) + 0.42*step(-0.34, -0.26, d.Y) + 0.15*step(0.3, 0.9, d.Y)
+		light := 0.6 - 0.24*step(-0.9, -0.3, d.Y) + 0.3*step(-0.34, -0.26, d.Y) + 0.15*step(0.3, 0.9, d.Y)
 		for i := range panels {
 			if p := &panels[i]; d.Dot(&p.centre) > 0.8 {
 				off := max(math32.Abs(d.Dot(&p.right)), math32.Abs(d.Dot(&p.up))) / d.Dot(&p.centre)

@@ -13,7 +13,7 @@ uniform vec4 Environment[7];
 uniform sampler3D EnvironmentMap;
 
 const float dielectric = 0.04; // its reflectance, face on
-const float bounce = 0.3;      // the share of a light that comes back from the room, in reflections
+const float bounce = 0.4;      // the share of a light that comes back from the room
 
 struct Point {
     vec3 position, toEye, normal, coatNormal;
@@ -111,12 +111,12 @@ vec3 mirrored(vec3 toEye, vec3 normal, float roughness) {
 }
 
 // Adds the light from all round. The environment gives it its shape; ambient is its strength, and
-// room that in reflections. It returns the share of what lies behind the point that shows through.
+// room that with the bounce of the lights. It returns the share of what lies behind the point that shows through.
 float addSurroundings(inout Reflection sum, Point p, vec3 ambient, vec3 room) {
     vec3 even = ambient * (max(1.0 - EnvironmentStrength, 0.0) * p.occlusion);
     float shaped = EnvironmentStrength * p.occlusion, nv = facing(p.normal, p.toEye);
     vec3 around = mix(irradiance(p.normal), IrradianceMean, 0.5 * p.spread) * shaped;
-    vec3 diffuse = even + ambient * around;
+    vec3 diffuse = even + ambient * around + (room - ambient) * IrradianceMean * shaped;
     vec3 specular = even + room * mix(mirrored(p.toEye, p.normal, p.roughness), IrradianceMean, 0.5 * p.spread) * shaped;
 
     // A metal gets back what a single bounce among the microfacets loses.

@@ -6,9 +6,10 @@ import "github.com/respawn/respawn/scene/model/internal/simplify/trimesh"
 const (
 	linearAmbient = ambient * ambient
 	linearSun     = sun * (sun + 2*ambient)
-	room          = linearAmbient + 0.3*linearSun
+	bounce        = 0.4 * linearSun
+	room          = linearAmbient + bounce
 	dielectric    = 0.04
-	rise          = 0.6
+	rise          = 0.55
 )
 
 func (f *Frame) finish(at Fragment, p *trimesh.Physical) trimesh.Finish {
@@ -60,7 +61,7 @@ func (v *View) litPhysically(s *Sample) vec {
 		return room*f.Occlusion*(1+rise*up*(2*nv*(1-a)+a)) + linearSun*nl*0.5*a*a/(d*d*(2*nl*nv*(1-a)+(nl+nv)*a))
 	}
 	mirrored := specular(f.Roughness)
-	tinted := (1-f.Metallic)*(1-dielectric)*(1-s.passing)*(linearAmbient*around+linearSun*nl) + f.Metallic*mirrored
+	tinted := (1-f.Metallic)*(1-dielectric)*(1-s.passing)*(linearAmbient*around+bounce*f.Occlusion+linearSun*nl) + f.Metallic*mirrored
 	lost := 0.55 * max(f.Roughness, least) * room * around // among the microfacets; a metal gets it back
 	plain := (1 - f.Metallic) * dielectric * max(mirrored-lost, 0)
 	if f.Clearcoat > 0 {
@@ -90,7 +91,7 @@ func (s *Sample) Through() trimesh.Vec {
 
 // MeanGain returns about what a white ball of a finish reflects, in linear light.
 func MeanGain(f trimesh.Finish) float32 {
-	return (1-f.Metallic)*(linearAmbient*f.Occlusion+0.5*linearSun) + f.Metallic*(room*f.Occlusion+0.4*linearSun)
+	return (1-f.Metallic)*(room*f.Occlusion+0.5*linearSun) + f.Metallic*(room*f.Occlusion+0.4*linearSun)
 }
 
 // MeanLinear returns about the linear colour of a physical sample, whichever way it faces.
