@@ -1,11 +1,13 @@
 // What both stages share: g3n's own lights and Phong model.
 
 // A flat matte face has one brightness under ambient and directional lights, so lighting it once a
-// vertex gives the same picture as once a pixel.
-#if defined(FACETED) && !defined(GLOSSY) && !defined(DOUBLE_SIDED) && POINT_LIGHTS == 0 && SPOT_LIGHTS == 0 || defined(UNLIT)
+// vertex, for each side that shows, gives the same picture as once a pixel.
+#if defined(FACETED) && !defined(GLOSSY) && POINT_LIGHTS == 0 && SPOT_LIGHTS == 0 || defined(UNLIT)
 #define LIT_PER_VERTEX
-#if !defined(TEXTURED) && !defined(VERTEX_COLORS) && !defined(SHADOWED)
+#if !defined(TEXTURED) && !defined(VERTEX_COLORS) && !defined(SHADOWED) && (!defined(DOUBLE_SIDED) || defined(UNLIT))
 #define ONE_COLOR
+#elif defined(DOUBLE_SIDED) && !defined(UNLIT)
+#define LIT_BEHIND
 #endif
 #endif
 

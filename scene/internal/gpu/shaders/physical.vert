@@ -17,7 +17,7 @@ void main() {
 #endif
     float sunlight = 1.0;
 #ifdef SHADOWED
-    sunlight = sunlightAt(shadowPosition(vec4(position, 1.0), gl_Position.w), shadowLift(normal));
+    sunlight = shadowTap(shadowPosition(vec4(position, 1.0), gl_Position.w).xyz + shadowLift(normal));
 #endif
 #ifdef FINISHES
     Lighting l = lightingAt(pointAt(position, normal, VertexFinish, leastRoughness), sunlight);

@@ -20,20 +20,29 @@ vec4 shadowPosition(vec4 position, float clipW) { return vec4((ViewToShadow * po
 // A step off the surface, without which it would shadow itself.
 vec3 shadowLift(vec3 normal) { return mat3(ViewToShadow) * normal * ShadowTexel * 1.5; }
 
-// The share of the sun's light that reaches a point. Texels that are large on screen would show as
-// steps, so there it averages a square of them, which lies along the surface. Elsewhere the loop runs once.
+float shadowTap(vec3 at) { return textureLod(ShadowMap, vec3(at.xy, min(at.z, 1.0)), 0.0); }
+
+#ifndef VERTEX_STAGE
+// The share of the sun's light that reaches a pixel. Texels that are large on screen would show as steps.
+// So within the texel of an edge, a ring of taps along the surface tells where the edge really runs.
+// The first tap is in the loop too, since a software renderer runs any loop's body at least once.
 float sunlightAt(vec4 at, vec3 lift) {
-    float width = clamp(0.3 / at.w, 1.0, 4.0), taps = ceil(width), share = 1.0 / taps;
-    float spacing = (width - 1.0) * TexelInMap / max(taps - 1.0, 1.0);
+    const float ring = 6.0, radius = 1.1, contrast = 3.0;
+    const mat2 turn = mat2(0.5, 0.86603, -0.86603, 0.5);
     vec2 slope = clamp(lift.xy * (DepthSquash / max(-lift.z, 1e-12)), -2.0, 2.0);
+    vec2 offset = vec2(0.0), next = vec2(0.96593, 0.25882) * (radius * TexelInMap);
     vec3 above = at.xyz + lift;
-    float sum = 0.0, tap = 0.5;
+    float own = 0.0, sum = 0.0, taps = 0.0;
     do {
-        float row = floor(tap * share);
-        vec2 offset = (vec2(tap - row * taps, row + 0.5) - 0.5 * taps) * spacing;
-        sum += textureLod(ShadowMap, vec3(above.xy + offset, min(above.z + dot(offset, slope), 1.0)), 0.0);
-    } while (++tap < taps * taps);
-    return sum * share * share;
+        sum += shadowTap(above + vec3(offset, dot(offset, slope)));
+        own = taps == 0.0 ? sum : own;
+        offset = next;
+        next = turn * next;
+    } while (++taps <= ring && at.w < 0.5 && abs(own - 0.5) < 0.498);
+    // It meets the plain tap at both sides of that texel.
+    float straight = clamp(0.5 + contrast * (sum / taps - 0.5), max(8.0 * own - 7.0, 0.0), min(8.0 * own, 1.0));
+    return mix(own, straight, clamp(5.0 - 10.0 * at.w, 0.0, 1.0));
 }
+#endif
 #endif
 

@@ -5,6 +5,9 @@ PER_FACE in vec3 Normal;
 #elif !defined(ONE_COLOR)
 flat in vec3 InSun, InShadow;
 #endif
+#ifdef LIT_BEHIND
+flat in vec3 BackInSun, BackInShadow;
+#endif
 #ifdef SHADOWED
 in vec4 ShadowPosition;
 PER_FACE in vec3 ShadowLift;
@@ -34,6 +37,10 @@ vec4 shade() {
 #ifdef GLOSSY
     color.rgb += gloss;
 #endif
+#elif defined(LIT_BEHIND) && defined(SHADOWED)
+    color.rgb *= mix(gl_FrontFacing ? InShadow : BackInShadow, gl_FrontFacing ? InSun : BackInSun, unshadowed(gl_FrontFacing ? 1.0 : -1.0));
+#elif defined(LIT_BEHIND)
+    color.rgb *= gl_FrontFacing ? InSun : BackInSun;
 #elif defined(SHADOWED)
     color.rgb *= mix(InShadow, InSun, unshadowed(1.0));
 #else

@@ -5,6 +5,9 @@ PER_FACE out vec3 Normal;
 #elif !defined(ONE_COLOR)
 flat out vec3 InSun, InShadow;
 #endif
+#ifdef LIT_BEHIND
+flat out vec3 BackInSun, BackInShadow;
+#endif
 #ifdef SHADOWED
 out vec4 ShadowPosition;
 PER_FACE out vec3 ShadowLift;
@@ -29,6 +32,10 @@ void main() {
 #else
     InSun = inSun;
     InShadow = light(position, normal, 0.0, gloss);
+#endif
+#ifdef LIT_BEHIND
+    BackInSun = light(position, -normal, 1.0, gloss);
+    BackInShadow = light(position, -normal, 0.0, gloss);
 #endif
 #endif
 
