@@ -89,6 +89,9 @@ func (p *Pool[T]) enter(h Handle, at *slot, place func(Handle, *T)) (obj *T) {
 		}
 	}()
 
+	if p.onUse != nil {
+		p.onUse(int(i), true)
+	}
 	for _, reset := range p.resets {
 		reset(i)
 	}

@@ -21,6 +21,9 @@ func (p *Pool[T]) walk(yield func(Handle, *T) bool) {
 	for i := p.step(c); i != none; i = p.step(c) {
 		h := p.handle(i)
 		p.cursors[c].current = h.life
+		if p.onUse != nil {
+			p.onUse(int(i), false)
+		}
 		if !yield(h, p.object(i)) {
 			return
 		}
@@ -126,7 +129,7 @@ func (p *Pool[T]) Pointers(s Span) []*T { return p.built.rows(s) }
 
 // HandleAt returns the handle of the life in a slot, or the zero Handle if the slot is not live.
 func (p *Pool[T]) HandleAt(slot int) Handle {
-	if !p.Slot(slot).Live {
+	if uint(slot) >= uint(p.size) || p.marks[uint(slot)/64]&(1<<(uint(slot)%64)) == 0 {
 		return Handle{}
 	}
 	return p.handle(int32(slot))

@@ -12,6 +12,7 @@ type inUse struct {
 	cursors  []cursor // iterations under way
 	entering []life   // whose spawn hooks are running
 	waiting  []life   // through the exit, but still in use
+	onUse    func(slot int, spawning bool)
 }
 
 // lent reports whether a task, timer, test or loop body has the object of l.
@@ -34,6 +35,29 @@ func (u *inUse) used() iter.Seq[life] {
 		for _, l := range u.entering {
 			more = more && yield(l)
 		}
+	}
+}
+
+// OnUse sets the one function that is told of a slot before its object goes to a task, timer, test or
+// body of [Pool.All], and before it is reset for a spawn. With [Pool.InUse], it lets an index follow the
+// objects that may change. The queries of package scene set it on their own pools.
+func (p *Pool[T]) OnUse(fn func(slot int, spawning bool)) { p.onUse, p.plain = fn, false }
+
+// InUse ranges over the slots of the live objects that such code, or a spawn, has at this moment.
+func (p *Pool[T]) InUse() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for l := range p.used() {
+			if l != 0 && p.lasts(l) && !yield(int(l.slot())) {
+				return
+			}
+		}
+	}
+}
+
+// beginRun comes before each task, timer and test.
+func (u *inUse) beginRun(l life) {
+	if u.running = l; u.onUse != nil {
+		u.onUse(int(l.slot()), false)
 	}
 }
 

@@ -77,7 +77,7 @@ func (p *Pool[T]) runTasks(dt float32) {
 				q.dead++
 				continue
 			}
-			p.running = j.life
+			p.beginRun(j.life)
 			if !j.work(Handle{&p.slots, j.life}, p.object(j.life.slot()), dt) {
 				q.jobs[from+k].cancel()
 			}
@@ -100,7 +100,7 @@ func (p *Pool[T]) runTests() {
 				q.dead++
 				continue
 			}
-			p.running = j.life
+			p.beginRun(j.life)
 			finished := j.work(Handle{&p.slots, j.life}, p.object(j.life.slot()))
 			if p.endRun(); finished && p.lasts(j.life) {
 				p.release(j.life.slot(), Finished)

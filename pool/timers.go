@@ -136,7 +136,7 @@ func (p *Pool[T]) fire(j *job[timer[T]]) {
 	case fire == nil:
 		p.release(l.slot(), Expired)
 	default:
-		p.running = l
+		p.beginRun(l)
 		fire(Handle{&p.slots, l}, p.object(l.slot()))
 		p.endRun()
 	}

@@ -23,6 +23,8 @@ type EntityPool struct {
 	meshes     []*graph.Mesh   // what g3n draws when instancing is off
 	visit      func(pool.Span) // of the Parallel under way
 	visitPages workers.Job
+	inParallel bool
+	lent       lentRows
 }
 
 // NewEntityPool returns a pool of entities that show m.
@@ -34,19 +36,20 @@ func NewEntityPool(m *Model, opts pool.Options) (*EntityPool, error) {
 		return nil, errors.New("scene: entities cannot be Unpooled; use NewNodePool")
 	}
 	p := new(EntityPool)
-	p.init(p, m, graph.Pool{Members: func(func(*graph.Member)) {}, Update: p.updateMeshes})
+	p.init(p, m, graph.Pool{Members: func(func(*graph.Member)) {}, Update: p.beginFrame})
 	rows, err := pool.NewWith(pool.Lifecycle[Entity]{
 		Reset: func(e *Entity) {
 			*e = Entity{Pose{Rotation: math32.Quaternion{W: 1}}, math32.Vector3{X: 1, Y: 1, Z: 1}, White}
 			p.edits++
 		},
-		Close: func() { p.meshes = nil; p.close() },
+		Close: func() { p.meshes = nil; p.dropIndex(); p.close() },
 	}, opts)
 	if err != nil {
 		return nil, err
 	}
 	p.Flat = &pool.Flat[Entity]{Pool: rows}
 	p.setObjects(rows)
+	p.queries.locator = p
 	p.visitPages = func(_, lo, hi int) {
 		for span := range p.SpansIn(slotsOf(lo, hi)) {
 			p.visit(span)
@@ -63,16 +66,18 @@ func (p *EntityPool) Spawn(at Pose) (pool.Handle, *Entity, error) {
 // Parallel calls visit for each span of live entities, and returns when all are done. In a large
 // pool several calls run at once, so visit may change only the rows and components of its own span,
 // and must not spawn or release. A panic in visit reaches the caller. Nothing is allocated unless
-// visit is a new closure.
+// visit is a new closure. To ask queries in visit, call Parallel inside WithSnapshot of each pool that is asked.
 func (p *EntityPool) Parallel(visit func(pool.Span)) {
-	p.visit = visit
+	p.visit, p.inParallel = visit, true
+	defer func() { p.inParallel = false }()
+	p.moves.touchAll()
 	p.edits++
 	p.forPages(p.visitPages)
 }
 
 // SetColor colours one entity until its life ends.
 func (p *EntityPool) SetColor(h pool.Handle, c Color) error {
-	e := p.Get(h)
+	e := p.objects.Get(h)
 	if e == nil {
 		return pool.ErrStale
 	}
@@ -102,14 +107,20 @@ func (p *EntityPool) Clone() core.INode {
 	return clone
 }
 
+// beginFrame stops following the last slice of rows, which would cost each query a comparison for good.
+func (p *EntityPool) beginFrame() {
+	p.lendRows(pool.Span{})
+	p.updateMeshes()
+}
+
 func (p *EntityPool) updateMeshes() {
 	if p.group.Instanced() {
 		return
 	}
 	shown := 0
 	var one [1]Entity
-	for span := range p.Spans() {
-		for i, e := range p.Rows(span) {
+	for span := range p.objects.Spans() {
+		for i, e := range p.Flat.Rows(span) {
 			if e.Scale == (math32.Vector3{}) {
 				continue
 			}
@@ -130,22 +141,22 @@ func (p *EntityPool) updateMeshes() {
 	p.group.SetMeshes(p.meshes[:shown])
 }
 
-func (p *EntityPool) rows(s pool.Span, _ []Entity) []Entity { return p.Rows(s) }
+func (p *EntityPool) rows(s pool.Span, _ []Entity) []Entity { return p.Flat.Rows(s) }
 
-func (p *EntityPool) colorAt(slot int) Color { return p.At(slot).Color }
+func (p *EntityPool) colorAt(slot int) Color { return p.objects.At(slot).Color }
 
 func (p *EntityPool) read(s pool.Span, into []Transform) {
-	rows := p.Rows(s)[:len(into)]
+	rows := p.Flat.Rows(s)[:len(into)]
 	for i := range into {
 		into[i].Pose, into[i].Scale = rows[i].Pose, rows[i].Scale
 	}
 }
 
 func (p *EntityPool) write(slot int, t *Transform) {
-	e := p.At(slot)
+	e := p.objects.At(slot)
 	e.Pose, e.Scale = t.Pose, t.Scale
 }
 
-func (p *EntityPool) pose(slot int) Pose { return p.At(slot).Pose }
+func (p *EntityPool) pose(slot int) Pose { return p.objects.At(slot).Pose }
 
-func (p *EntityPool) setPose(slot int, to Pose) { p.At(slot).Pose = to }
+func (p *EntityPool) setPose(slot int, to Pose) { p.objects.At(slot).Pose = to }

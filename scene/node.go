@@ -20,8 +20,9 @@ type Node struct {
 
 // Place sets the node's position and rotation.
 func (n *Node) Place(position math32.Vector3, rotation math32.Quaternion) {
-	n.SetPosition(position.X, position.Y, position.Z)
+	n.Node.SetPosition(position.X, position.Y, position.Z)
 	n.SetQuaternion(rotation.X, rotation.Y, rotation.Z, rotation.W)
+	n.moved()
 }
 
 // The methods below mean what core.Node's do. A frame neither visits an ordinary pooled node nor
@@ -30,6 +31,7 @@ func (n *Node) Place(position math32.Vector3, rotation math32.Quaternion) {
 // GetNode returns the embedded node, with its matrices up to date.
 func (n *Node) GetNode() *core.Node {
 	n.member.Expose()
+	n.lent()
 	return &n.Node
 }
 

@@ -17,6 +17,8 @@ type NodePool struct {
 	modelPool[Node]
 	*pool.Pool[Node]
 	tints *pool.Component[tint] // apart from the nodes, where it would cost a third cache line
+
+	mayHaveAway bool // as of the last query
 }
 
 // A tint is a Color whose zero value is White, so that it can be a component.
@@ -44,13 +46,14 @@ func NewNodePool(m *Model, opts pool.Options) (*NodePool, error) {
 		Show:     func(n *Node) { n.SetVisible(true) },
 		Hide:     func(n *Node) { n.member.Leave(n) },
 		Destroy:  func(n *Node) { n.member.Destroy() },
-		Close:    p.close,
+		Close:    func() { p.dropIndex(); p.close() },
 		Prefetch: prefetchNodes,
 	}, opts)
 	if err != nil {
 		return nil, err
 	}
 	p.setObjects(p.Pool)
+	p.queries.locator = p
 	p.tints = pool.Attach[tint](p.Pool)
 	p.OnSpawn(p.enter)
 	return p, nil

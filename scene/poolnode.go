@@ -46,6 +46,7 @@ type poolNode[T any] struct {
 	objects *pool.Pool[T]
 	access  access
 	threads threads
+	moves   moves
 
 	earlier      *pool.Component[Transform] // nil until the first Remember
 	remember     workers.Job
@@ -90,6 +91,7 @@ func (p *poolNode[T]) SetTransform(h pool.Handle, t Transform) error {
 	}
 	p.one[0] = Transform{t.orUnrotated(), t.Scale}
 	p.access.write(h.Slot(), &p.one[0])
+	p.moves.touch(h.Slot())
 	p.edits++
 	return nil
 }
@@ -103,6 +105,7 @@ func (p *poolNode[T]) PoseAt(slot int) (math32.Vector3, math32.Quaternion) {
 // PlaceAt moves the object in a live slot. Several goroutines may call it at once, for different slots.
 func (p *poolNode[T]) PlaceAt(slot int, position math32.Vector3, rotation math32.Quaternion) {
 	p.access.setPose(slot, Pose{position, rotation})
+	p.moves.touch(slot)
 	if !p.placed.Load() { // a store each time would pass its cache line between the cores
 		p.placed.Store(true)
 	}
@@ -132,7 +135,10 @@ func (p *poolNode[T]) Teleport(h pool.Handle, to Pose) error {
 func (p *poolNode[T]) Children() []core.INode { return p.group.Children() }
 
 // UpdateMatrixWorld updates the matrices of the pool and of its Children, as they are to be drawn.
-func (p *poolNode[T]) UpdateMatrixWorld() { p.group.UpdateMatrixWorld() }
+func (p *poolNode[T]) UpdateMatrixWorld() {
+	p.moves.touchAll()
+	p.group.UpdateMatrixWorld()
+}
 
 // Remove takes a child, or a live node until its life ends, out of the pool.
 func (p *poolNode[T]) Remove(child core.INode) bool {
