@@ -41,6 +41,8 @@ type options struct {
 	screenshot, animation, dump, csv string
 	cpuProfile, memProfile           string
 	inspect, printScene              string
+	clip                             string // a name or a number
+	poseTime                         time.Duration
 	version, compare                 bool
 	modes                            []string
 	runs                             int
@@ -77,6 +79,7 @@ func (o *options) groups() []flagGroup {
 			{"keep-origin", "", "keep the origin and units of the model's file, in place of centring and sizing it", toggle(&change.KeepOrigin)},
 			{"only", "NODES", "take these named nodes of the model alone, as in Body,Sword; -inspect lists them", nodeNames(&change.Only)},
 			{"without", "NODES", "leave these out; * matches any text, and both flags may be repeated", nodeNames(&change.Without)},
+			{"clip", "NAME|NUMBER", "one of the model's clips, counted from 0; -inspect lists them", text(&o.clip)},
 			{"n", "N", "size of the main pool; the rate scales with it unless given", whole(&change.N, 1, scenefile.MaxObjects)},
 			{"rate", "R", "spawns a second", o.setRate},
 			{"lifetime", "D", "release each object after a duration such as 2.5s", o.setLifetime},
@@ -111,6 +114,7 @@ func (o *options) groups() []flagGroup {
 		}},
 		{"Print and exit", []flagSpec{
 			{"inspect", "FILE", "what is in a model", text(&o.inspect)},
+			{"time", "D", "with -inspect and -clip, measure the pose at a time such as 0.8s", o.setPoseTime},
 			{"print-scene", "NAME", "a built-in scene, as a file to start from", text(&o.printScene)},
 			{"version", "", "the version", toggle(&o.version)},
 		}},
@@ -187,6 +191,8 @@ func (o *options) reconcile() error {
 		why     string
 	}{
 		{o.headless, []string{"screenshot", "animation"}, "needs a window; leave out -headless"},
+		{o.inspect == "" || o.clip == "", []string{"time"}, "is for measuring a pose; add -inspect and -clip"},
+		{o.inspect == "", []string{"clip"}, "is for measuring a pose; add -inspect"},
 		{!o.compare, []string{"modes", "runs"}, "is for a comparison; add -compare"},
 		{o.compare, []string{"mode"}, "is for a single run; a comparison takes -modes"},
 		{o.compare, []string{"screenshot", "animation", "dump", "cpuprofile", "memprofile"}, "is for a single run, not a comparison"},
@@ -287,6 +293,13 @@ func (o *options) setLifetime(value string) error {
 	lifetime, err := time.ParseDuration(value)
 	if o.overrides.Lifetime = &lifetime; err != nil {
 		return errors.New("give a duration with its unit, as in 2.5s or 300ms")
+	}
+	return nil
+}
+
+func (o *options) setPoseTime(value string) (err error) {
+	if o.poseTime, err = time.ParseDuration(value); err != nil || o.poseTime < 0 {
+		return errors.New("give a time from the clip's start with its unit, as in 0.8s or 300ms")
 	}
 	return nil
 }

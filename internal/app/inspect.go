@@ -25,6 +25,12 @@ type inspection struct {
 	LevelsMs  float64         `json:"levels_ms"`
 	Unread    []string        `json:"unread"` // empty, never null
 	Nodes     []inspectedNode `json:"nodes"`  // likewise
+	Clips     []inspectedClip `json:"clips"`  // likewise
+}
+
+type inspectedClip struct {
+	Name    string  `json:"name"`
+	Seconds float32 `json:"seconds"`
 }
 
 type inspectedNode struct {
@@ -46,11 +52,20 @@ func (p *program) inspectModel() (err error) {
 	}
 	took := clock.Now() - start
 	p.warn(m.Warnings)
-	b := m.Bounds()
+	posed, pose, err := p.chosenPose(m)
+	if err != nil {
+		return err
+	}
+	b := posed.Bounds()
 	found := inspection{
-		Triangles: m.Triangles(), Area: m.Area(), Min: [3]float32{b.Min.X, b.Min.Y, b.Min.Z}, Max: [3]float32{b.Max.X, b.Max.Y, b.Max.Z},
+		Triangles: m.Triangles(), Area: posed.Area(), Min: [3]float32{b.Min.X, b.Min.Y, b.Min.Z}, Max: [3]float32{b.Max.X, b.Max.Y, b.Max.Z},
 		Materials: len(m.Parts), Textures: len(m.Images()), Bytes: m.Bytes(), LoadMs: measure.Ms(took),
-		Unread: append([]string{}, m.Unread...), Nodes: make([]inspectedNode, len(m.Nodes)),
+		Unread: append([]string{}, m.Unread...), Nodes: make([]inspectedNode, len(m.Nodes)), Clips: []inspectedClip{},
+	}
+	if m.Rig != nil {
+		for _, clip := range m.Rig.Clips {
+			found.Clips = append(found.Clips, inspectedClip(clip))
+		}
 	}
 	for k, node := range m.Nodes {
 		found.Nodes[k] = inspectedNode(node)
@@ -72,10 +87,37 @@ func (p *program) inspectModel() (err error) {
   mesh data  %.1f KB, read in %.1f ms
   levels     %s triangles, built in %.1f ms
   unread     %s
-%s`, p.inspect, found.Triangles, found.Materials, found.Textures, found.Min, found.Max, found.Area, float64(found.Bytes)/1e3, found.LoadMs,
+%s%s`, p.inspect+pose, found.Triangles, found.Materials, found.Textures, found.Min, found.Max, found.Area, float64(found.Bytes)/1e3, found.LoadMs,
 		strings.ReplaceAll(strings.Trim(fmt.Sprint(found.Levels), "[]"), " ", ", "), found.LevelsMs, cmp.Or(strings.Join(found.Unread, ", "), "nothing"),
-		nodeTree(found.Nodes))
+		clipList(found.Clips), nodeTree(found.Nodes))
 	return err
+}
+
+// chosenPose returns the pose that the flags ask for and words to name it, or else m.
+func (p *program) chosenPose(m *model.Model) (posed *model.Model, name string, err error) {
+	if p.clip == "" {
+		return m, "", nil
+	}
+	clip, err := m.Rig.FindClip(p.clip)
+	if err != nil {
+		return nil, "", usagef("%s: %w", p.inspect, err)
+	}
+	if posed, err = m.Pose(clip, p.poseTime.Seconds()); err != nil {
+		return nil, "", fmt.Errorf("%s: %w", p.inspect, err)
+	}
+	return posed, fmt.Sprintf(", at %v of clip %d", p.poseTime, clip), nil
+}
+
+func clipList(clips []inspectedClip) string {
+	if len(clips) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "  clips      %d; choose one with -clip\n", len(clips))
+	for k, clip := range clips {
+		fmt.Fprintf(&text, "  %9d  %6.2f s  %s\n", k, clip.Seconds, cmp.Or(clip.Name, "(no name)"))
+	}
+	return text.String()
 }
 
 // nodeTree lists the nodes that have triangles, each under its parent.

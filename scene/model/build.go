@@ -16,7 +16,7 @@ func newModel(parts []asset.Part, origin vec.Vec) (*Model, error) {
 	for i, p := range parts {
 		m.Parts[i] = Part{
 			Positions: p.Positions, Normals: p.Normals, UVs: p.UVs, Colors: p.Colors, Indices: p.Indices,
-			SecondUVs: p.SecondUVs, Tangents: p.Tangents, Material: newMaterial(p.Material),
+			SecondUVs: p.SecondUVs, Tangents: p.Tangents, Skin: p.Skin, Material: newMaterial(p.Material),
 		}
 		if err := m.Parts[i].moveTo(origin); err != nil {
 			return nil, fmt.Errorf("after its transforms: %w", err)

@@ -1,33 +1,31 @@
 package model
 
 import (
-	"math"
 	"slices"
 
 	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/scene/model/internal/mesh"
+	"github.com/respawn/respawn/scene/model/internal/rig"
 	"github.com/respawn/respawn/scene/model/internal/vec"
 )
 
 // Bounds returns the box round the vertices that triangles use.
 func (m *Model) Bounds() math32.Box3 {
-	low, high := m.localBounds()
-	return math32.Box3{Min: low.Add(m.origin).Narrow(), Max: high.Add(m.origin).Narrow()}
+	box := m.localBounds()
+	return math32.Box3{Min: box.Low.Add(m.origin).Narrow(), Max: box.High.Add(m.origin).Narrow()}
 }
 
-func (m *Model) localBounds() (low, high vec.Vec) {
-	inf := math.Inf(1)
-	low, high = vec.Vec{X: inf, Y: inf, Z: inf}, vec.Vec{X: -inf, Y: -inf, Z: -inf}
+func (m *Model) localBounds() vec.Box {
+	box := vec.EmptyBox()
 	for i := range m.Parts {
 		positions := m.Parts[i].exact()
 		for _, index := range m.Parts[i].Indices {
 			p := vec.Widen(positions[index])
-			low = vec.Vec{X: min(low.X, p.X), Y: min(low.Y, p.Y), Z: min(low.Z, p.Z)}
-			high = vec.Vec{X: max(high.X, p.X), Y: max(high.Y, p.Y), Z: max(high.Z, p.Z)}
+			box.Low, box.High = box.Low.Min(p), box.High.Max(p)
 		}
 	}
-	return low, high
+	return box
 }
 
 // exact returns the part's positions measured from the model's origin.
@@ -59,12 +57,13 @@ func (m *Model) Triangles() int {
 	return n
 }
 
-// Bytes returns the size of the mesh data. Images are not counted.
+// Bytes returns the size of the mesh data and skins. Images and clips are not counted.
 func (m *Model) Bytes() int {
 	n := 0
 	for i := range m.Parts {
 		p := &m.Parts[i]
 		n += 12*(len(p.Positions)+len(p.local)+len(p.Normals)) + 16*len(p.Tangents) + 8*(len(p.UVs)+len(p.SecondUVs)) + 4*(len(p.Colors)+len(p.Finishes)+len(p.Indices))
+		n += rig.Bytes(p.Skin)
 	}
 	return n
 }
@@ -85,11 +84,11 @@ func (m *Model) Images() []*Image {
 }
 
 // Fit centres the bounds on the origin and scales their longest side to size, which must be positive.
+// The bounds are those of the rest pose, and the rig follows.
 func (m *Model) Fit(size float32) {
-	low, high := m.localBounds()
-	centre, sides := low.Add(high).Scale(0.5), high.Sub(low)
-	scale := 1.0
-	if longest := max(sides.X, sides.Y, sides.Z); longest > 0 {
+	box := m.localBounds()
+	centre, scale := box.Centre(), 1.0
+	if longest := box.Longest(); longest > 0 {
 		scale = float64(size) / longest
 	}
 	for i := range m.Parts {
@@ -97,7 +96,13 @@ func (m *Model) Fit(size float32) {
 		for j, v := range p.exact() {
 			p.Positions[j] = vec.Widen(v).Sub(centre).Scale(scale).Narrow()
 		}
-		p.local = nil
+		if p.local = nil; p.Skin != nil {
+			rig.FitSkin(p.Skin, centre, scale)
+		}
+	}
+	if m.Rig != nil {
+		m.Rig.exact.Fit(centre, scale)
+		m.Rig.origin = vec.Vec{}
 	}
 	m.origin = vec.Vec{}
 }

@@ -15,7 +15,7 @@ type Model struct {
 	Unread   []string // the kinds of thing that the file has and the model lacks, such as "cameras"
 	Files    []string // every file on the disk that ReadFile opened, once, the model itself first
 	Nodes    []Node   // the named nodes of the file, those that were left out too
-	Rig      *Rig     // nil unless the file has a clip that moves the model; Parts are its rest pose
+	Rig      *Rig     // nil unless the file has a usable clip; Parts are the rest pose
 
 	origin vec.Vec // what Part.local is measured from
 }

@@ -44,5 +44,8 @@ func (m *Model) UsePhong() {
 		physical := &p.Material.Physical
 		p.Material.Color.A *= 1 - clearest*physical.Transmission*(1-physical.Metallic)
 		*physical, p.Tangents, p.Finishes = Physical{}, nil, nil
+		if p.Skin != nil {
+			p.Skin.Tangents = nil
+		}
 	}
 }

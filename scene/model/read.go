@@ -70,7 +70,11 @@ func load(b *asset.Builder) (*Model, error) {
 	if b.Nodes.Chooses() && len(b.Nodes.Nodes) == 0 { // the format has none
 		return nil, nodes.ErrNone
 	}
-	return newModel(b.Merge(), b.Origin)
+	m, err := newModel(b.Merge(), b.Origin)
+	if err == nil && b.Rig != nil {
+		m.finishRig(b)
+	}
+	return m, err
 }
 
 // oneLineError keeps text that came from a file from breaking the line or steering the terminal.

@@ -1,11 +1,19 @@
 package model
 
 import (
-	"errors"
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/g3n/engine/math32"
 
+	"github.com/respawn/respawn/scene/model/internal/asset"
+	"github.com/respawn/respawn/scene/model/internal/bake"
+	"github.com/respawn/respawn/scene/model/internal/nodes"
 	"github.com/respawn/respawn/scene/model/internal/rig"
+	"github.com/respawn/respawn/scene/model/internal/vec"
 )
 
 // Rest is the number that stands for the rest pose in place of a clip's.
@@ -16,7 +24,9 @@ const Rest = -1
 type Rig struct {
 	Clips []Clip // in the file's order
 
-	bones, channels int
+	exact  *rig.Rig
+	origin vec.Vec // what its poses are measured from
+	find   func(name string) (int, bool)
 }
 
 // Clip is one animation.
@@ -36,6 +46,8 @@ type Clip struct {
 //	Bones, Weights     [][4]uint16      // the weights fall, and sum to 65535
 //	MorphStarts        []uint32         // nil, or where each vertex's Morphs start, and then their end
 //	Morphs             []Morph
+//
+// Its method MorphsOf(vertex int) []Morph returns the morphs of one vertex.
 type Skin = rig.Skin
 
 // Morph is what one channel, at a weight of 1, adds to one vertex. Its fields are Position
@@ -52,28 +64,117 @@ type Frames struct {
 	Step   float32     // no vertex moves farther between two frames, unless it jumps
 }
 
+// finishRig gives the model the rig that b has gathered, or else takes its skins away.
+func (m *Model) finishRig(b *asset.Builder) {
+	skins := make([]*Skin, len(m.Parts))
+	for i := range m.Parts {
+		skins[i] = m.Parts[i].Skin
+	}
+	box := m.localBounds()
+	exact, err := b.Rig.Finish(skins, box.Longest())
+	if err != nil {
+		b.LeaveStill(err)
+		for i := range m.Parts {
+			m.Parts[i].Skin = nil
+		}
+		return
+	}
+	m.Rig = &Rig{exact: exact, origin: m.origin, find: b.Nodes.Finder()}
+	for _, clip := range exact.Clips {
+		m.Rig.Clips = append(m.Rig.Clips, Clip{clip.Name, clip.Seconds})
+	}
+}
+
 // Bones returns the number of bones.
-func (r *Rig) Bones() int { return r.bones }
+func (r *Rig) Bones() int { return len(r.exact.Bones) }
 
 // Channels returns the number of morph weights that clips animate.
-func (r *Rig) Channels() int { return r.channels }
+func (r *Rig) Channels() int { return len(r.exact.Channels) }
 
 // FrameSize returns the number of vectors in a frame.
-func (r *Rig) FrameSize() int { return 3*r.Bones() + (r.Channels()+3)/4 }
+func (r *Rig) FrameSize() int { return bake.FrameSize(r.exact) }
 
 // FindClip returns the number of the clip that has this name, or else this name in any letter case, or
 // else this name after a prefix such as "Armature|", or else this number. Its error lists the clips.
-func (r *Rig) FindClip(name string) (int, error) { return 0, errors.ErrUnsupported }
+// A nil Rig has none.
+func (r *Rig) FindClip(name string) (int, error) {
+	name = nodes.Clean(name)
+	for _, matches := range [...]func(Clip) bool{
+		func(c Clip) bool { return c.Name == name },
+		func(c Clip) bool { return strings.EqualFold(c.Name, name) },
+		func(c Clip) bool { return strings.HasSuffix(strings.ToLower(c.Name), "|"+strings.ToLower(name)) },
+	} {
+		if clip := slices.IndexFunc(r.clips(), matches); clip >= 0 && name != "" {
+			return clip, nil
+		}
+	}
+	if clip, err := strconv.Atoi(name); err == nil && clip >= 0 && clip < len(r.clips()) {
+		return clip, nil
+	}
+	return 0, r.noClip(fmt.Sprintf("%.100q", name))
+}
 
-// Bake returns the frames of a clip, or the one frame of [Rest].
-func (r *Rig) Bake(clip int) (*Frames, error) { return nil, errors.ErrUnsupported }
+func (r *Rig) clips() []Clip {
+	if r == nil {
+		return nil
+	}
+	return r.Clips
+}
 
-// Joint returns the number of the first node of the file that has a name, matched as in [ReadOptions].
-func (r *Rig) Joint(name string) (int, bool) { return 0, false }
+func (r *Rig) noClip(name string) error {
+	const most = 100
+	var list []string
+	for i, c := range r.clips() {
+		if i == most {
+			list = append(list, fmt.Sprint("and ", len(r.Clips)-most, " more"))
+			break
+		}
+		list = append(list, strings.TrimSpace(fmt.Sprintf("%d %.60s", i, c.Name)))
+	}
+	return fmt.Errorf("there is no clip %s; the model has %s", name, cmp.Or(strings.Join(list, ", "), "no clips"))
+}
 
-// JointAt returns the transform from a joint's space to the model's at a time of a clip, or at [Rest].
-// It allocates nothing.
-func (r *Rig) JointAt(joint, clip int, seconds float32) math32.Matrix4 { return *math32.NewMatrix4() }
+// clip returns a clip, or one without tracks for [Rest].
+func (r *Rig) clip(number int) (*rig.Clip, error) {
+	if number < Rest || number >= len(r.clips()) {
+		return nil, r.noClip(strconv.Itoa(number))
+	}
+	return new(r.exact.Clip(number)), nil
+}
 
-// Pose returns a still model of m at a time of a clip.
-func (m *Model) Pose(clip int, seconds float64) (*Model, error) { return nil, errors.ErrUnsupported }
+// Bake returns the frames of a clip, or the one frame of [Rest]. Blended, they put each vertex within 0.2%
+// of the model's longest side of its exact place, unless that takes over 4,096 frames or 16 MiB.
+func (r *Rig) Bake(clip int) (*Frames, error) {
+	c, err := r.clip(clip)
+	if err != nil {
+		return nil, err
+	}
+	frames, err := bake.Clip(r.exact, c, r.origin)
+	if err != nil {
+		return nil, fmt.Errorf("clip %d %q: %w", clip, c.Name, err)
+	}
+	return (*Frames)(frames), nil
+}
+
+// Joint returns the first node of the file that has a name, which is matched as in [ReadOptions].
+// The number is its index in [Model.Nodes].
+func (r *Rig) Joint(name string) (int, bool) { return r.find(name) }
+
+// JointAt returns the exact transform from a joint's space to the model's at a time of a clip. It allocates
+// nothing. A number that is no clip's stands for [Rest], and one that is no joint's gives the identity.
+func (r *Rig) JointAt(joint, clip int, seconds float32) math32.Matrix4 {
+	t := vec.Identity()
+	if joint >= 0 && joint < len(r.exact.Named) {
+		c := r.exact.Clip(clip)
+		t = r.exact.Locate(r.exact.Named[joint], &c, instant(float64(seconds)))
+		t.Shift = t.Shift.Add(r.origin)
+	}
+	rows := t.Rows()
+	x, y, z := rows[0], rows[1], rows[2]
+	return math32.Matrix4{x.X, y.X, z.X, 0, x.Y, y.Y, z.Y, 0, x.Z, y.Z, z.Z, 0, x.W, y.W, z.W, 1}
+}
+
+// instant rounds a time as those of keys are, so that 0.1 is not before a key at 0.1.
+func instant(seconds float64) rig.Instant {
+	return rig.Instant{Seconds: max(float64(float32(seconds)), 0)}
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/nodes"
 	"github.com/respawn/respawn/scene/model/internal/report"
 	"github.com/respawn/respawn/scene/model/internal/rgb"
+	"github.com/respawn/respawn/scene/model/internal/rig"
 	"github.com/respawn/respawn/scene/model/internal/vec"
 )
 
@@ -24,6 +25,7 @@ type Builder struct {
 	Name   string  // of the model, in its folder
 	Origin vec.Vec // what the meshes are measured from, once they are placed
 	Nodes  nodes.Tree
+	Rig    *rig.Builder // nil unless the file has a usable clip
 
 	groups  []group // in the order of first use
 	groupOf map[Material]int
@@ -33,12 +35,14 @@ type Builder struct {
 type Part struct {
 	mesh.Mesh
 	Material Material
+	Skin     *rig.Skin // nil without a rig
 }
 
 // group is the instances that share a material.
 type group struct {
 	material  Material
 	instances []mesh.Instance
+	skin      *rig.Skin
 }
 
 // NewBuilder returns a builder for the model of the given name among f.
@@ -58,19 +62,63 @@ func (b *Builder) Add(p *Part, transform vec.Affine) {
 	b.groups[i].instances = append(b.groups[i].instances, mesh.Instance{Mesh: &p.Mesh, Transform: transform})
 }
 
+// SkinOf returns the skin of all that has been added with a material, for the caller to keep in step.
+func (b *Builder) SkinOf(m Material) *rig.Skin {
+	g := &b.groups[b.groupOf[m]]
+	if g.skin == nil {
+		g.skin = &rig.Skin{}
+	}
+	return g.skin
+}
+
+// LeaveStill warns that the model has no rig.
+func (b *Builder) LeaveStill(why error) {
+	b.IgnoreAndWarn("animations", "the model stands still, as its animation cannot be used: %v", why)
+}
+
 // Merge returns one part for each distinct material.
 func (b *Builder) Merge() []Part {
 	parts := make([]Part, len(b.groups))
 	for i, g := range b.groups {
-		parts[i] = Part{mesh.Merge(g.instances), g.material}
+		parts[i] = Part{mesh.Merge(g.instances), g.material, g.skin}
+	}
+	if b.Rig != nil {
+		b.tuckIn(parts)
 	}
 	return parts
+}
+
+// tuckIn moves the meshes that are a point until a clip reveals them into the bounds of the others.
+func (b *Builder) tuckIn(parts []Part) {
+	var hidden [][]math32.Vector3
+	bounds := vec.EmptyBox()
+	for i, g := range b.groups {
+		rest := parts[i].Positions
+		for _, instance := range g.instances {
+			positions := rest[:len(instance.Mesh.Positions)]
+			if rest = rest[len(positions):]; instance.Transform.Collapses() {
+				hidden = append(hidden, positions)
+				continue
+			}
+			for _, p := range positions {
+				bounds.Add(vec.Widen(p))
+			}
+		}
+	}
+	if bounds == vec.EmptyBox() {
+		return
+	}
+	for _, positions := range hidden {
+		for i, p := range positions {
+			positions[i] = bounds.Nearest(vec.Widen(p)).Narrow()
+		}
+	}
 }
 
 // NewPart gives a mesh its material. It leaves out textures that the mesh has no coordinates for,
 // coordinates that no texture needs, and vertex colours that change nothing.
 func (b *Builder) NewPart(m *mesh.Mesh, s *Surface) *Part {
-	p := &Part{*m, s.Material}
+	p := &Part{Mesh: *m, Material: s.Material}
 	first, second := false, false
 	for _, t := range p.Material.textures() {
 		switch {

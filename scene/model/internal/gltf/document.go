@@ -17,7 +17,7 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/text"
 )
 
-// document is the parts of a glTF document that a still model needs. Each element is decoded
+// document is the parts of a glTF document that a model needs. Each element is decoded
 // when it is first used, so that an error names it and a fault in an unused one does no harm.
 type document struct {
 	Asset              struct{ Version string }
@@ -25,10 +25,11 @@ type document struct {
 	Scene              float64
 
 	// These are only listed as unread.
-	ExtensionsUsed      lenient[[]string]
-	Extensions          lenient[map[string]present]
-	Animations, Cameras present
+	ExtensionsUsed lenient[[]string]
+	Extensions     lenient[map[string]present]
+	Cameras        present
 
+	Animations  lenient[array[animationJSON]]
 	Scenes      array[schema.Scene]
 	Nodes       array[nodeJSON]
 	Meshes      array[meshJSON]
@@ -60,6 +61,8 @@ type (
 		// What its extensions say, worked out once however many parents it has.
 		instances instancing
 		hidden    bool
+
+		morphs bool // a clip changes its weights
 	}
 	bareNode schema.Node
 )

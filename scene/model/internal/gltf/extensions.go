@@ -87,7 +87,6 @@ func ignoreUndeclared[M ~map[string]V, V any](r *reader, extensions M) {
 // ignoreRest lists what the document has beside the scene that was read.
 func (r *reader) ignoreRest() {
 	d := &r.doc
-	r.IgnoreIf(bool(d.Animations), "animations")
 	r.IgnoreIf(bool(d.Cameras), "cameras")
 	r.IgnoreIf(len(d.Scenes.raw) > 1, "other scenes")
 	r.IgnoreIf(len(d.Scenes.raw) <= 1 && len(r.meshTallies) < len(d.Meshes.raw), "meshes outside the scene")

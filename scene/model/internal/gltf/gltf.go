@@ -17,6 +17,7 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/memo"
 	"github.com/respawn/respawn/scene/model/internal/mesh"
 	"github.com/respawn/respawn/scene/model/internal/report"
+	"github.com/respawn/respawn/scene/model/internal/rig"
 	"github.com/respawn/respawn/scene/model/internal/vec"
 )
 
@@ -36,7 +37,7 @@ type reader struct {
 	imageByIndex memo.Map[int, *images.Image]
 	nodeTallies  map[int]tally // of nodes
 	meshTallies  memo.Map[int, tally]
-	skins        memo.Map[int, []vec.Affine]
+	skins        memo.Map[int, *skeleton]
 	parts        memo.Map[shape, []*asset.Part]
 	unpacked     memo.Map[int, []byte]      // buffer views
 	dracoMeshes  memo.Map[int, *draco.Mesh] // by buffer view
@@ -44,15 +45,18 @@ type reader struct {
 	decoded    limit.Budget
 	sparse     int64               // elements checked so far
 	morphed    int64               // vertices moved so far, once for each target
+	animated   int64               // likewise for the targets that clips animate
 	primitives map[int][]primitive // by mesh
 	world      map[int]vec.Affine  // of nodes
+	anchors    map[int]rig.Anchor  // likewise, if there is a rig
+	influences []rig.Influence     // of the vertex in hand
 	placements []placement
 	mesh.Renumberer
 }
 
 // Read adds the default scene of a glTF or GLB file to b.
 func Read(b *asset.Builder, f *files.File) error {
-	r := reader{Builder: b, primitives: map[int][]primitive{}, world: map[int]vec.Affine{}}
+	r := reader{Builder: b, primitives: map[int][]primitive{}, world: map[int]vec.Affine{}, anchors: map[int]rig.Anchor{}}
 	text, err := f.ReadAll()
 	if err != nil {
 		return err

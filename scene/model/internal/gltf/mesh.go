@@ -156,19 +156,18 @@ func (t *topology) list() ([]uint32, error) {
 }
 
 // readMesh returns a part for each primitive that has triangles.
-func (r *reader) readMesh(s shape, joints []vec.Affine) (parts []*asset.Part, err error) {
-	weights := r.doc.Meshes.decoded[s.mesh].Weights.value
-	if s.weigher != none {
-		weights = r.doc.Nodes.decoded[s.weigher].Weights
-	}
+func (r *reader) readMesh(s shape, k *skeleton) (parts []*asset.Part, err error) {
+	weights := r.restWeights(s.mesh, s.weigher)
 	for i := range r.primitives[s.mesh] {
 		p := &r.primitives[s.mesh][i]
 		if p.triangles == 0 {
 			continue
 		}
 		p.weights = weights[:min(len(weights), len(p.Targets))]
-		r.IgnoreIf(len(p.weights) < len(p.Targets) || slices.Contains(p.weights, 0), "morph targets")
-		part, err := r.readPrimitive(p, joints)
+		for target := range p.Targets {
+			r.IgnoreIf(weightOf(p.weights, target) == 0 && !r.animates(s, target), "morph targets")
+		}
+		part, err := r.readPrimitive(&binding{primitive: p, skeleton: k, targets: r.animatedTargets(p, s)})
 		if err != nil {
 			return nil, inPrimitive(s.mesh, i, err)
 		}
@@ -195,7 +194,8 @@ func (r *reader) ignoreRestOfPrimitive(p *primitive) {
 	ignoreUndeclared(r, p.Extensions)
 }
 
-func (r *reader) readPrimitive(p *primitive, joints []vec.Affine) (*asset.Part, error) {
+func (r *reader) readPrimitive(b *binding) (*asset.Part, error) {
+	p := b.primitive
 	s, err := r.surface(p.Material)
 	if err != nil {
 		return nil, err
@@ -204,7 +204,17 @@ func (r *reader) readPrimitive(p *primitive, joints []vec.Affine) (*asset.Part, 
 	if part.Indices, err = p.list(); err != nil {
 		return nil, err
 	}
-	vertices := r.Renumber(part.Indices, p.positions.count)
+	_, hasNormals := p.Attributes[schema.NORMAL]
+	b.flat = !hasNormals
+	if b.split = r.binds() && b.bends(); b.split {
+		b.vertices = slices.Clone(part.Indices)
+		for corner := range part.Indices {
+			part.Indices[corner] = uint32(corner)
+		}
+	} else {
+		b.vertices = r.Renumber(part.Indices, p.positions.count)
+	}
+	vertices := b.vertices
 	positions, err := r.morphedAttribute(p, schema.POSITION, vertices, p.positions.count, 3, 3)
 	if err != nil {
 		return nil, err
@@ -220,12 +230,22 @@ func (r *reader) readPrimitive(p *primitive, joints []vec.Affine) (*asset.Part, 
 	if err := r.readAttributes(part, p, s, vertices, p.positions.count); err != nil {
 		return nil, err
 	}
-	if joints != nil {
-		if err := r.pose(part, p, vertices, p.positions.count, joints); err != nil {
+	if r.binds() {
+		b.tangents = slices.Clone(part.Tangents)
+	}
+	if b.skeleton != nil {
+		if err := r.pose(part, b); err != nil {
 			return nil, err
 		}
 	}
-	return withTangents(withNormals(r.NewPart(part, &s.Surface))), nil
+	if r.binds() {
+		b.corners = slices.Clone(part.Indices)
+	}
+	finished := withTangents(withNormals(r.NewPart(part, &s.Surface)))
+	if r.binds() {
+		finished.Skin, err = r.bind(finished, b)
+	}
+	return finished, err
 }
 
 // withNormals generates the normals that a part lacks.

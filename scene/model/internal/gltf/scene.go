@@ -11,6 +11,7 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/limit"
 	"github.com/respawn/respawn/scene/model/internal/nodes"
 	"github.com/respawn/respawn/scene/model/internal/report"
+	"github.com/respawn/respawn/scene/model/internal/rig"
 	"github.com/respawn/respawn/scene/model/internal/vec"
 )
 
@@ -19,14 +20,20 @@ const none = -1
 // shape is a mesh and what deforms it.
 type shape struct {
 	mesh, skin int
-	weigher    int // the node whose morph weights replace the mesh's, or none
+	weigher    int // the node whose morph weights replace the mesh's or are animated, or none
 }
 
 // placement is one use of a shape.
 type placement struct {
 	shape
-	transform vec.Affine
-	named     int // its nearest named node, in the builder's tree
+	site
+}
+
+// site is where a node is.
+type site struct {
+	transform vec.Affine // at rest
+	anchor    rig.Anchor // if there is a rig
+	named     int        // its nearest named node, in the builder's tree
 }
 
 // tally is how much a node or a mesh adds to the model, all that lies under it included.
@@ -67,8 +74,9 @@ func (r *reader) readScene() error {
 	} else if total.triangles == 0 {
 		return report.NoTriangles("no mesh in its scene")
 	}
-	r.placeNodes(roots, vec.Identity(), true, nodes.Root)
-	if len(r.placements) == 0 {
+	r.readClips()
+	r.placeNodes(roots, site{vec.Identity(), rig.Anchor{Joint: rig.Fixed, Offset: vec.Identity()}, nodes.Root}, true)
+	if !slices.ContainsFunc(r.placements, func(p placement) bool { return !p.transform.Collapses() }) {
 		return report.NoTriangles("only hidden meshes")
 	}
 	if err := r.Nodes.Choose(&r.Log); err != nil {
@@ -208,8 +216,12 @@ func (all *instancing) pose(instance int) vec.Affine {
 	return vec.FromPose(translation, rotation, scale)
 }
 
+func (n *nodeJSON) hasMatrix() bool {
+	return n.Matrix != [16]float64{} && n.Matrix != schema.DefaultMatrix
+}
+
 func (n *nodeJSON) transform() vec.Affine {
-	if n.Matrix != [16]float64{} && n.Matrix != schema.DefaultMatrix {
+	if n.hasMatrix() {
 		return vec.FromMatrix(n.Matrix)
 	}
 	if n.Scale == nil {
@@ -220,16 +232,24 @@ func (n *nodeJSON) transform() vec.Affine {
 
 // placeNodes works out where counted nodes are. Those that are hidden or left out are walked too:
 // they may be joints.
-func (r *reader) placeNodes(siblings []int, parent vec.Affine, visible bool, namedParent int) {
+func (r *reader) placeNodes(siblings []int, parent site, visible bool) {
 	for _, index := range siblings {
 		node := r.doc.Nodes.decoded[index]
-		named := r.Nodes.Add(r.nameOf(node), namedParent)
-		world, shown := parent.After(node.transform()), visible && !node.hidden
-		r.world[index] = world
-		if shown && node.Mesh != nil && r.meshTallies[*node.Mesh].triangles > 0 {
-			r.placeMesh(index, world, named)
+		here := site{transform: parent.transform.After(node.transform()), named: r.Nodes.Add(r.nameOf(node), parent.named)}
+		r.world[index] = here.transform
+		if r.Rig != nil {
+			if here.anchor = parent.anchor.After(node.transform()); r.Rig.Moves(index) {
+				here.anchor = r.Rig.Joint(parent.anchor, index, node.placement())
+			}
+			if r.anchors[index] = here.anchor; here.named != parent.named {
+				r.Rig.Name(here.anchor)
+			}
 		}
-		r.placeNodes(node.Children, world, shown, named)
+		shown := visible && !node.hidden
+		if shown && node.Mesh != nil && r.meshTallies[*node.Mesh].triangles > 0 {
+			r.placeMesh(index, here)
+		}
+		r.placeNodes(node.Children, here, shown)
 	}
 }
 
@@ -241,25 +261,33 @@ func (r *reader) nameOf(node *nodeJSON) string {
 	return node.Name
 }
 
-func (r *reader) placeMesh(index int, world vec.Affine, named int) {
+func (r *reader) placeMesh(index int, at site) {
 	node := r.doc.Nodes.decoded[index]
 	s := shape{*node.Mesh, valueOr(node.Skin, none), none}
-	if len(node.Weights) > 0 {
+	if len(node.Weights) > 0 || node.morphs {
 		s.weigher = index
 	}
 	for i := range node.instances.count {
-		// Scaling to nothing is the usual way to hide a part.
-		if t := world.After(node.instances.pose(i)); t != (vec.Affine{Shift: t.Shift}) {
-			r.placements = append(r.placements, placement{s, t, named})
-			r.Nodes.Count(named, int(r.meshTallies[s.mesh].triangles))
+		pose := node.instances.pose(i)
+		p := placement{s, site{at.transform.After(pose), at.anchor.After(pose), at.named}}
+		largest := p.transform
+		if r.Rig != nil && largest.Collapses() {
+			largest = r.Rig.Reference(p.anchor)
+		}
+		if !largest.Collapses() { // scaling to nothing is the usual way to hide a part
+			r.placements = append(r.placements, p)
+			r.Nodes.Count(at.named, int(r.meshTallies[s.mesh].triangles))
 		}
 	}
 }
 
 func (r *reader) addPlacements() error {
 	r.Origin = vec.OriginNear(r.placements[0].transform.Shift)
+	if r.Rig != nil {
+		r.Rig.MeasureFrom(r.Origin)
+	}
 	for _, p := range r.placements {
-		joints, err := r.joints(p.skin)
+		joints, err := r.skeleton(p.skin)
 		if err != nil {
 			return err
 		}
@@ -275,7 +303,11 @@ func (r *reader) addPlacements() error {
 			return err
 		}
 		for _, part := range parts {
-			r.Add(part, p.transform)
+			if r.binds() {
+				r.addBound(part, &p)
+			} else {
+				r.Add(part, p.transform)
+			}
 		}
 	}
 	return nil

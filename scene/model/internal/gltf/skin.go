@@ -10,18 +10,31 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/limit"
 	"github.com/respawn/respawn/scene/model/internal/mesh"
 	"github.com/respawn/respawn/scene/model/internal/report"
+	"github.com/respawn/respawn/scene/model/internal/rig"
 	"github.com/respawn/respawn/scene/model/internal/vec"
 )
 
 const mostJointSets = 4 // of four joints each, for one vertex
 
-// joints returns the transform that each of a skin's joints gives a vertex at rest. It returns
-// nil for no skin, or one whose skeleton is not in the scene.
-func (r *reader) joints(index int) ([]vec.Affine, error) {
+// skeleton is the joints of a skin, each with its inverse bind matrix.
+type skeleton struct {
+	rest    []vec.Affine // what each does to a vertex at rest
+	anchors []rig.Anchor
+
+	// These are set when the first vertex that moves is bound.
+	bones            []int // none until a vertex follows the joint
+	toBind, fromBind vec.Affine
+}
+
+// jointSet is four joints and their weights for each vertex.
+type jointSet struct{ joints, weights *accessor }
+
+// skeleton returns nil for no skin, or one whose joints are not in the scene.
+func (r *reader) skeleton(index int) (*skeleton, error) {
 	if index == none {
 		return nil, nil
 	}
-	return r.skins.Get(index, func() ([]vec.Affine, error) {
+	return r.skins.Get(index, func() (*skeleton, error) {
 		skin, err := r.doc.Skins.get("skin", index)
 		if err != nil {
 			return nil, err
@@ -38,7 +51,7 @@ func (r *reader) joints(index int) ([]vec.Affine, error) {
 				return nil, report.Damaged("skin %d: it has %d matrices for %d joints", index, unbind.count, len(skin.Joints))
 			}
 		}
-		var joints []vec.Affine
+		k := &skeleton{}
 		for i, node := range skin.Joints {
 			world, ok := r.world[node]
 			if !ok {
@@ -49,27 +62,30 @@ func (r *reader) joints(index int) ([]vec.Affine, error) {
 				unbind.read(i, matrix[:])
 			}
 			world.Shift = world.Shift.Sub(r.Origin)
-			joints = append(joints, world.After(vec.FromMatrix(matrix)))
+			k.rest, k.anchors = append(k.rest, world.After(vec.FromMatrix(matrix))), append(k.anchors, r.anchors[node].After(vec.FromMatrix(matrix)))
 		}
-		return r.mendJoints(index, joints), nil
+		return r.mendJoints(index, k), nil
 	})
 }
 
 // mendJoints replaces each transform that is not finite with one that is: at rest, a skin's joints
 // usually all agree. It returns nil if there is none.
-func (r *reader) mendJoints(skin int, joints []vec.Affine) []vec.Affine {
-	sound := slices.IndexFunc(joints, vec.Affine.Usable)
-	for i, t := range joints {
+func (r *reader) mendJoints(skin int, k *skeleton) *skeleton {
+	sound := slices.IndexFunc(k.rest, vec.Affine.Usable)
+	for i, t := range k.rest {
 		if t.Usable() {
 			continue
 		}
 		r.Warn("skin %d has joints whose matrices are not finite, which are left out", skin)
 		if sound < 0 {
-			return nil
+			break
 		}
-		joints[i] = joints[sound]
+		k.rest[i], k.anchors[i] = k.rest[sound], k.anchors[sound]
 	}
-	return joints
+	if sound < 0 {
+		return nil
+	}
+	return k
 }
 
 // isSkinned reports whether every primitive of a mesh that has been counted has joints and weights.
@@ -83,27 +99,33 @@ func (r *reader) isSkinned(mesh int) bool {
 	return true
 }
 
-// pose moves a part's vertices to where the joints hold them. vertices are their numbers in the file.
-func (r *reader) pose(part *mesh.Mesh, p *primitive, vertices []uint32, count int, joints []vec.Affine) error {
-	var sets [][2]*accessor // of joints and of weights
+func (r *reader) jointSets(p *primitive) (sets []jointSet, err error) {
 	for set := range mostJointSets {
-		indices, err := r.attribute(p, fmt.Sprint("JOINTS_", set), count, 4, 4)
+		joints, err := r.attribute(p, fmt.Sprint("JOINTS_", set), p.positions.count, 4, 4)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		weights, err := r.attribute(p, fmt.Sprint("WEIGHTS_", set), count, 4, 4)
+		weights, err := r.attribute(p, fmt.Sprint("WEIGHTS_", set), p.positions.count, 4, 4)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if indices != nil && weights != nil {
-			sets = append(sets, [2]*accessor{indices, weights})
+		if joints != nil && weights != nil {
+			sets = append(sets, jointSet{joints, weights})
 		}
 	}
-	for i, vertex := range vertices {
-		t, err := r.blendJoints(sets, int(vertex), joints)
-		if err != nil {
+	return sets, nil
+}
+
+// pose moves a part's vertices to where the joints hold them at rest.
+func (r *reader) pose(part *mesh.Mesh, b *binding) (err error) {
+	if b.sets, err = r.jointSets(b.primitive); err != nil {
+		return err
+	}
+	for i, vertex := range b.vertices {
+		if err := r.readInfluences(b.sets, int(vertex), len(b.skeleton.rest)); err != nil {
 			return err
 		}
+		t := b.skeleton.blend(r.influences)
 		part.Positions[i] = t.Point(vec.Widen(part.Positions[i])).Narrow()
 		if position := vec.Widen(part.Positions[i]); !position.Usable() {
 			return fmt.Errorf("skinned vertex %d: %w", vertex, position.Unusable())
@@ -117,19 +139,19 @@ func (r *reader) pose(part *mesh.Mesh, p *primitive, vertices []uint32, count in
 		}
 		if i == 0 && t.Mirrors() {
 			mesh.Reverse(part.Indices)
+			b.reversed = true
 		}
 	}
 	return nil
 }
 
-// blendJoints returns the transform of a vertex. One without usable weights follows its first joint.
-func (r *reader) blendJoints(sets [][2]*accessor, vertex int, joints []vec.Affine) (vec.Affine, error) {
-	var sum, blended vec.Affine
-	total := 0.0
+// readInfluences sets r.influences to the joints of a vertex. One without usable weights follows its first joint.
+func (r *reader) readInfluences(sets []jointSet, vertex, joints int) error {
+	r.influences = r.influences[:0]
 	for _, set := range sets {
 		var indices, weights [4]float64
-		set[0].read(vertex, indices[:])
-		set[1].read(vertex, weights[:])
+		set.joints.read(vertex, indices[:])
+		set.weights.read(vertex, weights[:])
 		for i, weight := range weights {
 			if math.IsNaN(weight) || math.IsInf(weight, 0) {
 				r.Warn("skin weights that are not finite are left out")
@@ -138,19 +160,30 @@ func (r *reader) blendJoints(sets [][2]*accessor, vertex int, joints []vec.Affin
 			if weight <= 0 {
 				continue
 			}
-			if !limit.IsIndex(indices[i], int64(len(joints))) {
-				return vec.Affine{}, report.Damaged("vertex %d uses joint %g, but the skin has %d", vertex, indices[i], len(joints))
+			if !limit.IsIndex(indices[i], int64(joints)) {
+				return report.Damaged("vertex %d uses joint %g, but the skin has %d", vertex, indices[i], joints)
 			}
-			sum.Blend(&joints[int(indices[i])], weight)
-			total += weight
+			r.influences = append(r.influences, rig.Influence{Bone: int(indices[i]), Weight: weight})
 		}
 	}
-	if total == 0 {
-		if first := sets[0][0].scalar(vertex); limit.IsIndex(first, int64(len(joints))) {
-			return joints[int(first)], nil
+	if len(r.influences) == 0 {
+		first := sets[0].joints.scalar(vertex)
+		if !limit.IsIndex(first, int64(joints)) {
+			first = 0
 		}
-		return joints[0], nil
+		r.influences = append(r.influences, rig.Influence{Bone: int(first), Weight: 1})
+	}
+	return nil
+}
+
+// blend returns the transform of a vertex at rest.
+func (k *skeleton) blend(influences []rig.Influence) (blended vec.Affine) {
+	var sum vec.Affine
+	total := 0.0
+	for _, in := range influences {
+		sum.Blend(&k.rest[in.Bone], in.Weight)
+		total += in.Weight
 	}
 	blended.Blend(&sum, 1/total)
-	return blended, nil
+	return blended
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -18,8 +19,8 @@ import (
 // In bytes. A name may shrink as it is cleaned.
 const longestName, longestRead = 256, 1024
 
-// clean returns a name as it is listed: one that can be printed, and typed again.
-func clean(name string) string {
+// Clean returns a name as it is listed: one that can be printed, and typed again.
+func Clean(name string) string {
 	name = name[:min(len(name), longestRead)]
 	if len(name) < longestRead && !utf8.ValidString(name) { // OBJ states no encoding
 		name, _ = charmap.Windows1252.NewDecoder().String(name) // every byte decodes
@@ -52,14 +53,27 @@ func (x *index) build() {
 	}
 }
 
+// Finder returns a function that finds the first node of a name, as a choice would. It is safe for concurrent use.
+func (t *Tree) Finder() func(name string) (node int, ok bool) {
+	x := index{tree: &Tree{Nodes: t.Nodes, groups: t.groups}}
+	build := sync.OnceFunc(x.build)
+	return func(name string) (int, bool) {
+		build()
+		if found := x.find(name); found != nil {
+			return slices.Min(found), true
+		}
+		return 0, false
+	}
+}
+
 // subtrees marks the nodes of these names and their descendants.
 func (x *index) subtrees(names []string, log *report.Log) ([]bool, error) {
 	nodes := x.tree.Nodes
 	marked := make([]bool, len(nodes))
 	for _, given := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		list := []string{given}
-		if strings.Contains(given, ",") && strings.Trim(clean(given), ", ") != "" && x.find(given) == nil {
-			list = slices.DeleteFunc(strings.Split(given, ","), func(name string) bool { return clean(name) == "" })
+		if strings.Contains(given, ",") && strings.Trim(Clean(given), ", ") != "" && x.find(given) == nil {
+			list = slices.DeleteFunc(strings.Split(given, ","), func(name string) bool { return Clean(name) == "" })
 		}
 		for _, name := range list {
 			found := x.find(name)
@@ -67,7 +81,7 @@ func (x *index) subtrees(names []string, log *report.Log) ([]bool, error) {
 				return nil, x.unknown(given, name)
 			}
 			if !slices.ContainsFunc(found, func(k int) bool { return nodes[k].Triangles > 0 }) {
-				log.Warn("the node %.100q has no triangles, so naming it changes nothing", clean(name))
+				log.Warn("the node %.100q has no triangles, so naming it changes nothing", Clean(name))
 			}
 			for _, k := range found {
 				marked[k] = true
@@ -86,7 +100,7 @@ func (x *index) find(name string) (found []int) {
 	if x.exact == nil {
 		x.build()
 	}
-	name = clean(name)
+	name = Clean(name)
 	lower := strings.ToLower(name)
 	for _, found := range [...][]int{x.exact[name], x.folded[lower], x.words[lower]} {
 		if found != nil {
@@ -118,10 +132,10 @@ func matches(name string, pieces []string) bool {
 func (x *index) unknown(given, name string) error {
 	if name != given {
 		if whole := x.nearest(given); strings.Contains(whole, ",") {
-			return fmt.Errorf("no node is named %.100q; did you mean %q? Give a name that has a comma by itself", clean(given), whole)
+			return fmt.Errorf("no node is named %.100q; did you mean %q? Give a name that has a comma by itself", Clean(given), whole)
 		}
 	}
-	return fmt.Errorf("no node is named %.100q; did you mean %q?", clean(name), x.nearest(name))
+	return fmt.Errorf("no node is named %.100q; did you mean %q?", Clean(name), x.nearest(name))
 }
 
 // nearest prefers a name that holds the word, as "1H_Sword" does "sword", and then the fewest edits.
@@ -136,7 +150,7 @@ func (x *index) nearest(word string) (nearest string) {
 		}, norm.NFD.String(s))
 		return s[:min(len(s), longest)]
 	}
-	word, least := bare(clean(word)), math.MaxInt
+	word, least := bare(Clean(word)), math.MaxInt
 	for k, n := range x.tree.Nodes[:min(len(x.tree.Nodes), mostCompared)] {
 		if x.exact[n.Name][0] != k {
 			continue

@@ -58,10 +58,10 @@ func (t *Tree) Add(name string, parent int) int {
 func (t *Tree) listed(name string) string {
 	const short = 64
 	if len(name) <= short {
-		return clean(name)
+		return Clean(name)
 	}
 	name = name[:min(len(name), longestRead)]
-	cleaned, _ := t.longNames.Get(name, func() (string, error) { return clean(name), nil })
+	cleaned, _ := t.longNames.Get(name, func() (string, error) { return Clean(name), nil })
 	return cleaned
 }
 

@@ -1,5 +1,11 @@
 package vec
 
+import (
+	"math"
+
+	"github.com/g3n/engine/math32"
+)
+
 // Affine is a transform of space: where it takes the three axes and the origin.
 type Affine struct{ x, y, z, Shift Vec }
 
@@ -51,4 +57,37 @@ func (a *Affine) ForNormals() Affine {
 		return Affine{x: a.z.Cross(a.y), y: a.x.Cross(a.z), z: a.y.Cross(a.x)}
 	}
 	return Affine{x: a.y.Cross(a.z), y: a.z.Cross(a.x), z: a.x.Cross(a.y)}
+}
+
+// Similarity scales evenly, and then shifts.
+func Similarity(scale float64, shift Vec) Affine {
+	return Affine{Vec{X: scale}, Vec{Y: scale}, Vec{Z: scale}, shift}
+}
+
+// Collapses reports whether a takes all of space to one point.
+func (a *Affine) Collapses() bool { return *a == Affine{Shift: a.Shift} }
+
+// Stretch returns the length of the longest axis.
+func (a *Affine) Stretch() float64 { return math.Sqrt(max(a.x.Dot(a.x), a.y.Dot(a.y), a.z.Dot(a.z))) }
+
+// Inverse returns what undoes a, unless a all but flattens space.
+func (a *Affine) Inverse() (Affine, bool) {
+	const flattest = 1e-9
+	x, y, z := a.y.Cross(a.z), a.z.Cross(a.x), a.x.Cross(a.y)
+	volume, side := z.Dot(a.z), a.Stretch()
+	if !(math.Abs(volume) > flattest*side*side*side) {
+		return Affine{}, false
+	}
+	x, y, z = x.Scale(1/volume), y.Scale(1/volume), z.Scale(1/volume)
+	inverse := Affine{x: Vec{x.X, y.X, z.X}, y: Vec{x.Y, y.Y, z.Y}, z: Vec{x.Z, y.Z, z.Z}}
+	inverse.Shift = inverse.Direction(a.Shift).Scale(-1)
+	return inverse, true
+}
+
+// Rows rounds a to the three rows of its matrix.
+func (a *Affine) Rows() [3]math32.Vector4 {
+	row := func(x, y, z, w float64) math32.Vector4 {
+		return math32.Vector4{X: float32(x), Y: float32(y), Z: float32(z), W: float32(w)}
+	}
+	return [...]math32.Vector4{row(a.x.X, a.y.X, a.z.X, a.Shift.X), row(a.x.Y, a.y.Y, a.z.Y, a.Shift.Y), row(a.x.Z, a.y.Z, a.z.Z, a.Shift.Z)}
 }
