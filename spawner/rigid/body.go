@@ -2,54 +2,17 @@ package rigid
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 
 	"github.com/g3n/engine/math32"
 
+	"github.com/respawn/respawn/internal/geom"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/spawner/rigid/internal/convex"
 	"github.com/respawn/respawn/spawner/rigid/internal/vec"
 )
 
-// State is where a body is and how it moves, in the world's frame.
-type State struct {
-	Position math32.Vector3    // of the model's origin, wherever the centre of mass is
-	Rotation math32.Quaternion // the zero value is unrotated
-	Velocity math32.Vector3    // of the centre of mass, in m/s
-	Spin     math32.Vector3    // angular velocity, in rad/s
-}
-
-// Body describes a body to spawn.
-type Body struct {
-	Shape *Shape
-	State
-	Mass        float32 // in kg; 0 means 1
-	Friction    float32 // 0 is ice; a contact uses the geometric mean of its two bodies'
-	Restitution float32 // from 0, no bounce, to 1; a contact uses the greater of its two bodies'
-	Static      bool    // an obstacle that never moves; Mass, Velocity and Spin play no part
-}
-
-func (d *Body) validate() error {
-	const finite = 1e18
-	switch {
-	case d.Shape == nil || d.Shape.scale == 0:
-		return errors.New("rigid: the body has no shape: make one with Box, Sphere or Fit")
-	case !shorter(vec.V(d.Position), maxDistance):
-		return fmt.Errorf("rigid: position is %v: give one within %g m of the origin", d.Position, maxDistance)
-	case d.Rotation != math32.Quaternion{} && !within(vec.Quat(d.Rotation).Len2(), 1/finite, finite):
-		return fmt.Errorf("rigid: rotation is %v: give a unit quaternion", d.Rotation)
-	case !shorter(vec.V(d.Velocity), finite) || !shorter(vec.V(d.Spin), finite):
-		return fmt.Errorf("rigid: velocity is %v and spin is %v: give finite numbers", d.Velocity, d.Spin)
-	case d.Mass != 0 && !within(d.Mass, minMass, maxMass):
-		return fmt.Errorf("rigid: mass is %g: give %g to %g kg", d.Mass, minMass, maxMass)
-	case !within(d.Friction, 0, maxFriction):
-		return fmt.Errorf("rigid: friction is %g: give 0 to %d", d.Friction, maxFriction)
-	case !within(d.Restitution, 0, 1):
-		return fmt.Errorf("rigid: restitution is %g: give 0 to 1", d.Restitution)
-	}
-	return nil
-}
+// none is the index of nothing.
+const none = -1
 
 // body is a live body. Its pose is that of its shape's frame: centre of mass and principal axes.
 type body struct {
@@ -59,41 +22,80 @@ type body struct {
 	velocity, spin vec.V
 	axes           vec.Mat // of turn
 
-	invMass float32 // 0 for a static body
-	rank    int32   // its index in the body list
-	rest    uint8   // steps for which its island has been still, up to sleepSteps
-	asleep  bool    // it did not move in the last step
+	invMass         float32 // 0 unless it is dynamic
+	slot            int32   // in the world's pool; none for the ground
+	layers, ignores Layers
+	placed          uint64 // the step before which it was spawned or last teleported
+	serial          uint64 // the number of bodies spawned before it
 
-	grip, restitution float32 // grip is the square root of friction
-	serial            uint64  // the number of bodies spawned before it
-	handle            pool.Handle
+	grip, restitution    float32 // grip is the square root of friction
+	rolling              float32 // its rolling resistance
+	damping, spinDamping float32
+
+	rank int32 // its index in the body list while it is awake. If it is not dynamic: among the movers, or none
+	rest uint8 // steps for which its island has been still, up to sleepSteps
+
+	kinematic, sensor bool
+
+	name    pool.Handle // what the program knows it by: its object's handle if it is bound, or else its own
+	binding *Binding
+	watch   int32 // its index among the watches, or none
+	handle  pool.Handle
+
+	proxy      geom.Proxy // in the tree of sleepers, obstacles or sensors
+	nextAsleep *body      // round its island; nil unless it sleeps
+	stored     int32      // the first of its contacts while it sleeps
+	visits     *visit
 }
 
 func newBody(d *Body) body {
-	b := body{shape: d.Shape, turn: vec.Quat{W: 1}, grip: vec.Sqrt(d.Friction), restitution: d.Restitution}
-	if d.Rotation != (math32.Quaternion{}) {
-		b.turn = vec.Quat(d.Rotation).Unit()
+	b := body{
+		shape: d.Shape, grip: vec.Sqrt(d.Friction), restitution: d.Restitution,
+		layers: cmp.Or(d.Layers, DefaultLayer), ignores: d.Ignores, damping: d.Damping, spinDamping: d.SpinDamping,
+		kinematic: d.Kinematic, sensor: d.Sensor, slot: none, rank: none, watch: none,
 	}
-	b.pos = vec.V(d.Position).Add(b.turn.Rotate(d.Shape.solid.Centre))
-	b.turn = b.turn.Mul(d.Shape.solid.Turn)
-	b.axes.SetRotation(b.turn)
-	if !d.Static {
+	b.setFrame(d.Shape.frame(d.Position, d.Rotation))
+	if !d.Static && !d.Kinematic && !d.Sensor {
 		b.invMass = 1 / cmp.Or(d.Mass, 1)
+		if d.RollingResistance != nil {
+			b.rolling = *d.RollingResistance
+		} else if d.Shape.solid.Kind != convex.Box {
+			b.rolling = defaultRollingResistance
+		}
+	}
+	if b.dynamic() || b.kinematic {
 		b.setVelocity(vec.V(d.Velocity), vec.V(d.Spin))
 	}
 	return b
 }
 
-func (b *body) static() bool { return b.invMass == 0 }
+func (b *body) dynamic() bool { return b.invMass != 0 }
+
+func (b *body) asleep() bool { return b.nextAsleep != nil }
+
+// moving reports whether a kinematic body has a velocity.
+func (b *body) moving() bool { return b.kinematic && (b.velocity != vec.V{} || b.spin != vec.V{}) }
+
+// meets reports whether the layers of two bodies let them touch.
+func (b *body) meets(other *body) bool { return b.layers&other.ignores|other.layers&b.ignores == 0 }
+
+func (b *body) setFrame(pos vec.V, turn vec.Quat) {
+	b.pos, b.turn = pos, turn
+	b.axes.SetRotation(turn)
+}
 
 func (b *body) setVelocity(velocity, spin vec.V) {
 	b.velocity, b.spin = velocity.Limit(maxSpeed), spin.Limit(maxSpin)
 }
 
 // modelPose returns the pose of the model that the shape stands for.
-func (b *body) modelPose() (vec.V, vec.Quat) {
-	turn := b.turn.Mul(b.shape.solid.Turn.Inverse())
-	return b.pos.Sub(turn.Rotate(b.shape.solid.Centre)), turn
+func (b *body) modelPose() (math32.Vector3, math32.Quaternion) {
+	pos, turn := b.pos, b.turn
+	if !b.shape.centred {
+		turn = turn.Mul(b.shape.solid.Turn.Inverse())
+		pos = pos.Sub(turn.Rotate(b.shape.solid.Centre))
+	}
+	return math32.Vector3(pos), math32.Quaternion(turn)
 }
 
 // invInertia sets m to the inverse of the inertia tensor, in the world's frame.
@@ -109,20 +111,25 @@ func (b *body) invInertia(m *vec.Mat) {
 	m.AddOuter(b.axes[2], k.Z)
 }
 
-// precess applies one step of Euler's equations, which make an uneven body wobble and tumble. They
-// split into a rotation of the angular momentum about each principal axis, which cannot blow up.
-func (b *body) precess() {
-	if b.shape.wobble == (vec.V{}) {
+// turnBy turns the body, and applies one step of Euler's equations, which make an uneven body wobble and
+// tumble. They split into a rotation of the angular momentum about each principal axis, which cannot blow up.
+func (b *body) turnBy(angles vec.V) {
+	// The spin turns with the body. Left behind, a rod's fast spin about its length would become a
+	// tumble with far more energy.
+	spin := b.axes.Dots(b.spin)
+	if b.setFrame(b.pos, vec.Turn(angles).Mul(b.turn).Unit()); b.shape.wobble == (vec.V{}) {
 		return
 	}
-	momentum := b.axes.Dots(b.spin).Div(b.shape.invInertia)
+	momentum := spin.Div(b.shape.invInertia)
+	energy := momentum.Dot(spin)
 	rates := b.shape.invInertia.Mul(b.shape.wobble).Scale(-dt / 2)
 	for _, i := range [...]int{0, 1, 2, 2, 1, 0} { // there and back, for second order
 		if angle := momentum.Mul(rates).Mul(vec.Axis(i)); angle != (vec.V{}) {
 			momentum = vec.Turn(angle).Rotate(momentum)
 		}
 	}
-	b.spin = b.axes.Mul(momentum.Mul(b.shape.invInertia))
+	spin = momentum.Mul(b.shape.invInertia)
+	b.spin = b.axes.Mul(spin).Scale(vec.Sqrt(energy / (momentum.Dot(spin) + 1e-35)))
 }
 
 // margin is the gap within which a body makes contacts however slowly it moves.
@@ -136,12 +143,15 @@ func (b *body) sweep(turning vec.V) float32 {
 	return turning.Len() * b.shape.solid.Radius
 }
 
-// reach returns a box around everything that the body may touch in the next step, in which gravity
-// moves it by drop.
+func (b *body) bounds() bounds { return boundsOf(&b.shape.solid, b.pos, &b.axes) }
+
+// path returns a box around all that the body passes through in a step at its present velocity.
+func (b *body) path() bounds {
+	return b.bounds().grown(b.sweep(b.spin) * dt).swept(b.velocity.Scale(dt))
+}
+
+// reach returns a box around everything that a dynamic body may touch in the next step, in which
+// gravity moves it by drop.
 func (b *body) reach(drop vec.V) bounds {
-	lo, hi := b.shape.solid.Bounds(&b.axes)
-	room := vec.Splat(b.margin()/2 + b.sweep(b.spin)*dt)
-	travel := drop.AddScaled(b.velocity, dt)
-	ahead := travel.Max(vec.V{})
-	return bounds{b.pos.Add(lo).Sub(room).Add(travel.Sub(ahead)), b.pos.Add(hi).Add(room).Add(ahead)}
+	return b.bounds().grown(b.margin()/2 + b.sweep(b.spin)*dt).swept(drop.AddScaled(b.velocity, dt))
 }

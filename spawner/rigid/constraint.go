@@ -18,17 +18,21 @@ import (
 type constraint struct {
 	a, b         int32 // indices of motions
 	count        int32
+	static       bool // A is not dynamic, and other threads read its motion
 	normal, s, t vec.V
 	armA, armB   vec.V // from each centre of mass to the centre
 	points       [convex.MaxPoints]point
 
 	coupling vec.Mat // columns: the change in each slip for a unit of each load
 	rub      vec.V
+	roll     vec.V // the load that resists rolling
 
 	rubSS, rubST, rubTT, twistMass float32 // the rub that stops a unit of slip
+	slideMass float32 // no more than that, whichever way it slips
 	twistS, twistT                 float32 // the change in twist for a unit of rub along each tangent
 
 	friction, restitution, partingSpeed float32
+	rolling, rollMass                   float32 // the most roll for a unit of pressure; the roll that stops a unit of tilting
 
 	began  bool    // the bodies first pushed each other in this step
 	impact float32 // m/s at which they then met
@@ -96,7 +100,7 @@ func (c *constraint) approach(a, b *body) vec.V {
 
 // apply gives B an impulse and an angular impulse at the centre, and A the opposite.
 func (c *constraint) apply(a, b *motion, linear, angular vec.V) {
-	if c.a != groundRank { // other threads are reading that one
+	if !c.static {
 		a.velocity.linear = a.velocity.linear.AddScaled(linear, -a.invMass)
 		a.velocity.angular = a.velocity.angular.Sub(a.invInertia.Dots(c.armA.Cross(linear).Add(angular)))
 	}
@@ -116,7 +120,11 @@ func (c *constraint) prepare(from *contact, a, b *body, motionA, motionB *motion
 	c.s, c.t = c.normal.Tangents()
 	c.friction, c.restitution = a.grip*b.grip, max(a.restitution, b.restitution)
 	c.partingSpeed = partingSpeed * vec.Sqrt(b.shape.scale)
-	c.rub = vec.V{X: from.friction.Dot(c.s), Y: from.friction.Dot(c.t), Z: from.twist}
+	c.rub = vec.V{X: from.friction.Dot(c.s), Y: from.friction.Dot(c.t), Z: from.torque.Dot(c.normal)}
+	c.roll = vec.V{}
+	if c.rolling = min(max(a.rolling, b.rolling), c.friction) * b.shape.solid.Depth; c.rolling > 0 {
+		c.roll = vec.V{Y: from.torque.Dot(c.s), Z: from.torque.Dot(c.t)}
+	}
 
 	points, offset := c.points[:c.count], b.pos.Sub(a.pos)
 	var arms [convex.MaxPoints]vec.V
@@ -134,10 +142,11 @@ func (c *constraint) prepare(from *contact, a, b *body, motionA, motionB *motion
 		sum, weights = sum.AddScaled(arms[i], weight), weights+weight
 	}
 	c.armB = sum.Scale(1 / weights)
-	c.armA = offset.Add(c.armB)
+	c.armA = offset.Add(c.armB).AddScaled(b.velocity.Sub(a.velocity), from.share*dt)
 
 	var yield vec.Mat
 	c.weigh(motionA, motionB, &yield)
+	c.rollMass = 1 / (max(yield[1].Y, yield[2].Z) + vec.Abs(yield[1].Z))
 	for i := range points {
 		p, d := &points[i], arms[i].Sub(c.armB)
 		p.aboutS, p.aboutT = d.Dot(c.t), -d.Dot(c.s)
@@ -163,7 +172,7 @@ func (c *constraint) weigh(a, b *motion, yield *vec.Mat) {
 		turnN, turnS, turnT = turnN.Add(n), turnS.Add(s), turnT.Add(t)
 	}
 	add(&b.invInertia, c.armB)
-	if c.a != groundRank {
+	if !c.static {
 		add(&a.invInertia, c.armA)
 	}
 	var both vec.Mat
@@ -181,12 +190,13 @@ func (c *constraint) weigh(a, b *motion, yield *vec.Mat) {
 	c.twistS, c.twistT = turnS.Dot(c.normal), turnT.Dot(c.normal)
 
 	ss, tt = ss+invMass, tt+invMass
+	c.slideMass = 1 / (max(ss, tt) + vec.Abs(st))
 	k := 1 / (ss*tt - st*st)
 	c.rubSS, c.rubST, c.rubTT, c.twistMass = tt*k, -st*k, ss*k, 1/both.Dots(c.normal).Dot(c.normal)
 }
 
 func (c *constraint) warmStart(a, b *motion) {
-	var load vec.V
+	load := c.roll
 	for i := range c.points[:c.count] {
 		load = c.points[i].add(load, c.points[i].impulse)
 	}
@@ -208,7 +218,7 @@ func (c *constraint) bounce(bodyA, bodyB *body, a, b *motion) {
 	if load != (vec.V{}) {
 		c.applyLocal(a, b, load, vec.V{})
 		// The bodies are parting: these impulses are no guess for the next step's.
-		c.rub = vec.V{}
+		c.rub, c.roll = vec.V{}, vec.V{}
 		for i := range c.points {
 			c.points[i].impulse = 0
 		}
@@ -222,8 +232,9 @@ func (c *constraint) save(to *contact) {
 		to.points[i].impulse = c.points[i].impulse
 		total, pressure = total+c.points[i].total, pressure+c.points[i].impulse
 	}
-	to.friction, to.twist = c.s.Scale(c.rub.X).AddScaled(c.t, c.rub.Y), c.rub.Z
-	if !(total+to.friction.Len2()+c.rub.Z < math.MaxFloat32) { // see World.finish
+	to.friction = c.s.Scale(c.rub.X).AddScaled(c.t, c.rub.Y)
+	to.torque = c.normal.Scale(c.rub.Z).AddScaled(c.s, c.roll.Y).AddScaled(c.t, c.roll.Z)
+	if !(total+to.friction.Len2()+to.torque.Len2() < math.MaxFloat32) { // see World.finish
 		to.forget()
 	}
 	c.began = !to.touched && total > 0

@@ -15,24 +15,25 @@ const (
 	recycleDepth = 0.06
 )
 
-// contact is where a body B touches a body A, or is about to. A is the static one, or else the larger.
+// contact is where a body B touches a body A, or is about to. A is the obstacle, or else the larger.
 type contact struct {
 	// B's pose in A's frame when the points were found, and how far it may drift while they are reused.
 	pos    vec.V
 	turn   vec.Quat
 	leeway float32
 
-	normal vec.V // from A to B, in A's frame
+	normal vec.V   // from A to B, in A's frame
+	share  float32 // of the step, after which they meet
 	points [convex.MaxPoints]contactPoint
 	count  uint8
 
-	deep    bool // they overlap by more than any collision causes
-	touched bool // the bodies have pushed each other
-	loaded  bool // they did so as the last step ended
+	deep     bool // they overlap by more than any collision causes
+	touched  bool // the bodies have pushed each other
+	loaded   bool // they did so as the last step ended
+	reported bool // the event of their first push is queued
 
 	// The impulses of the last substep, from which the solver starts.
-	friction vec.V // in the world's frame
-	twist    float32
+	friction, torque vec.V // in the world's frame
 }
 
 type contactPoint struct {
@@ -43,61 +44,24 @@ type contactPoint struct {
 
 // comesFirst reports whether a is the A of its contact with b. The answer holds for their lives.
 func comesFirst(a, b *body) bool {
-	if a.static() != b.static() {
-		return a.static()
-	}
 	if a.shape.scale != b.shape.scale {
 		return a.shape.scale > b.shape.scale
 	}
 	return a.serial < b.serial
 }
 
-// update sets c to the contact between a and b and reports whether they have one. Old is the one
-// they had in the last step, or nil. Gravity moves a body by up to drop in a step.
-func (c *contact) update(old *contact, a, b *body, drop float32, collider *convex.Collider) bool {
-	if old != nil && a.asleep && b.asleep {
-		*c = *old
-		return true
-	}
-	// B's pose in A's frame, and how that is set to change in this step.
-	offset := b.pos.Sub(a.pos)
-	pos, turn := a.axes.Dots(offset), a.turn.Inverse().Mul(b.turn)
-	travel := a.axes.Dots(b.velocity.Sub(a.velocity).Sub(a.spin.Cross(offset))).Scale(dt)
-	turning := b.spin.Sub(a.spin).Scale(dt)
-	sweep := b.sweep(turning)
-	motion := travel.Len() + sweep
-	if old != nil && old.drift(pos, turn, b.shape.solid.Radius)+motion < old.leeway {
-		*c = *old
-		return true
-	}
-
-	margin := b.margin() + drop
-	collider.Place(&a.shape.solid, &b.shape.solid, pos, turn)
-	normal, gap := collider.Separate(margin + motion)
-	if margin -= min(travel.Dot(normal), 0); gap >= margin+sweep {
-		return false
-	}
-	turning = a.axes.Dots(turning)
-	points, partial := collider.Points(margin+sweep, turning)
-
+// set makes c a new contact at a patch.
+func (c *contact) set(e *encounter, p *patch) {
+	a, b := e.a, e.b
 	*c = contact{}
-	slope := turning.Cross(normal) // how much turning closes a gap, for each metre from B's centre
-	for _, p := range points {
-		if arm := p.At.Sub(pos); p.Gap < margin+max(arm.Dot(slope), 0) {
-			to := &c.points[c.count]
-			to.onB, to.level = b.axes.Dots(a.axes.Mul(arm)), p.At.Dot(normal)-p.Gap
-			c.count++
-		}
+	c.pos, c.turn, c.leeway = e.pos, e.turn, leeway(a, b, p.partial)
+	c.normal, c.share, c.count, c.deep = p.normal, p.share, uint8(p.count), p.gap < -b.shape.solid.Depth/4
+	if p.share > 0 {
+		c.leeway = 0
 	}
-	if c.count == 0 {
-		return false
+	for i, q := range p.points[:p.count] {
+		c.points[i].onB, c.points[i].level = b.axes.Dots(a.axes.Mul(q.At.Sub(e.pos))), q.At.Dot(p.normal)-q.Gap
 	}
-	c.pos, c.turn, c.leeway = pos, turn, leeway(a, b, partial)
-	c.normal, c.deep = normal, gap < -b.shape.solid.Depth/4
-	if old != nil {
-		c.inherit(old)
-	}
-	return true
 }
 
 // leeway returns how far B may drift before the points are found anew.
@@ -111,18 +75,28 @@ func leeway(a, b *body, partial bool) float32 {
 	return b.margin() + recycleDepth*b.shape.solid.Depth
 }
 
-// drift returns at least how far any point of B has moved against A since the points were found.
-func (c *contact) drift(pos vec.V, turn vec.Quat, radius float32) float32 {
-	return pos.Sub(c.pos).Len() + 2*vec.Sqrt(turn.Sub(c.turn).Len2())*radius
+// handDown lets the new contacts of two bodies go on from one of their earlier ones. The likest inherits.
+func handDown(old *contact, made []contact) {
+	if len(made) == 0 {
+		return
+	}
+	heir := &made[0]
+	for i := range made {
+		c := &made[i]
+		if c.touched = c.touched || old.touched; c.normal.Dot(old.normal) > heir.normal.Dot(old.normal) {
+			heir = c
+		}
+	}
+	heir.inherit(old)
 }
 
 // inherit hands each old point's impulse to the nearest new point.
 func (c *contact) inherit(old *contact) {
-	c.touched, c.loaded = old.touched, old.loaded
+	c.touched, c.loaded = c.touched || old.touched, c.loaded || old.loaded
 	if c.normal.Dot(old.normal) < 0.9 {
 		return
 	}
-	c.friction, c.twist = old.friction, old.twist
+	c.friction, c.torque = c.friction.Add(old.friction), c.torque.Add(old.torque)
 	for _, from := range old.points[:old.count] {
 		nearest, least := 0, c.points[0].onB.Sub(from.onB).Len2()
 		for i := 1; i < int(c.count); i++ {
@@ -136,7 +110,7 @@ func (c *contact) inherit(old *contact) {
 
 // forget drops the impulses.
 func (c *contact) forget() {
-	c.friction, c.twist = vec.V{}, 0
+	c.friction, c.torque = vec.V{}, vec.V{}
 	for i := range c.points {
 		c.points[i].impulse = 0
 	}

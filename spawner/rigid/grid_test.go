@@ -18,8 +18,8 @@ func TestTheGridFindsEachOverlapOnceForAnyMixOfSizes(t *testing.T) {
 		r.init(&body{})
 		width, largest := float32(1+rng.IntN(300)), rng.Float64()*math.Log(1000)
 		for range rng.IntN(400) {
-			b := &body{}
-			r.add(b)
+			b := &body{shape: &Shape{}}
+			r.add(b, vec.V{})
 			centre := random().Sub(vec.Splat(0.5)).Scale(width)
 			half := random().Scale(0.05 * float32(math.Exp(largest*math.Pow(rng.Float64(), float64(1+seed%9)))))
 			r.bounds[b.rank] = bounds{centre.Sub(half), centre.Add(half)}

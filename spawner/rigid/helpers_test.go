@@ -1,6 +1,7 @@
 package rigid_test
 
 import (
+	"flag"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -10,6 +11,8 @@ import (
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/spawner/rigid"
 )
+
+var thoroughness = flag.Int("thoroughness", 1, "multiplies the number of random cases")
 
 func v(x, y, z float32) math32.Vector3 { return math32.Vector3{X: x, Y: y, Z: z} }
 

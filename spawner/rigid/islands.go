@@ -14,33 +14,32 @@ type islands struct {
 type islandNode struct {
 	parent int32 // a rank no higher than its own
 	rest   uint8
-	static bool
 }
 
 func (s *islands) reserve(n int) { reserve(&s.nodes, n) }
 
 func (s *islands) begin(n int) {
 	resize(&s.nodes, n)
-	s.nodes[groundRank] = islandNode{groundRank, sleepSteps, true}
+	s.nodes[groundRank] = islandNode{groundRank, sleepSteps}
 }
 
-func (s *islands) enter(rank int32, b *body) { s.nodes[rank] = islandNode{rank, b.rest, b.static()} }
+func (s *islands) enter(rank int32, b *body) { s.nodes[rank] = islandNode{rank, b.rest} }
 
 // moves reports whether a body takes part in this step.
-func (s *islands) moves(rank int32) bool {
-	return s.nodes[rank].rest < sleepSteps && !s.nodes[rank].static
-}
+func (s *islands) moves(rank int32) bool { return s.nodes[rank].rest < sleepSteps }
 
 // join gives each body the rest of its island, and returns how many of them move.
 func (s *islands) join(links []link) (awake int) {
 	nodes := s.nodes
 	for i := range links {
 		l := &links[i]
-		switch a, b := &nodes[l.a], &nodes[l.b]; {
-		case l.static: // joins nobody, but a new one wakes what it lands on
-			b.rest = min(b.rest, a.rest)
-		case a.rest == 0 || b.rest == 0: // most of a busy heap: no need to know which island
-			a.rest, b.rest = 0, 0
+		switch {
+		case l.static: // joins nobody, but one that moves keeps B awake
+			if l.a != groundRank {
+				nodes[l.b].rest = 0
+			}
+		case nodes[l.a].rest == 0 || nodes[l.b].rest == 0: // most of a busy heap: no need to know which island
+			nodes[l.a].rest, nodes[l.b].rest = 0, 0
 		default:
 			x, y := s.root(l.a), s.root(l.b)
 			nodes[max(x, y)].parent = min(x, y)
@@ -68,14 +67,24 @@ func (s *islands) root(rank int32) int32 {
 	return rank
 }
 
-// wakeNeighboursOfReleased wakes the bodies that touched one that has been released since the last step.
-func wakeNeighboursOfReleased(links []link, bodies []*body) {
-	for i := range links {
-		switch a, b := bodies[links[i].a], bodies[links[i].b]; {
-		case a == nil && b != nil:
-			b.rest = 0
-		case b == nil && a != nil && !links[i].static:
-			a.rest = 0
+// stirNeighboursOfGone keeps the bodies awake that touched one which has been released or teleported since
+// the last step.
+func (w *World) stirNeighboursOfGone() {
+	bodies, set := w.list.bodies, &w.contacts.now
+	for i := range set.links[:set.solved] {
+		switch l := &set.links[i]; {
+		case bodies[l.b] == nil:
+			if !l.static && bodies[l.a] != nil {
+				bodies[l.a].rest = 0
+			}
+		case !l.static:
+			if bodies[l.a] == nil {
+				bodies[l.b].rest = 0
+			}
+		case l.other != none:
+			if a := w.body(l.other); w.isNew(a) || !a.handle.Alive() {
+				bodies[l.b].rest = 0
+			}
 		}
 	}
 }

@@ -68,7 +68,7 @@ func TestABoxSlidesOnlyOnASlopeSteeperThanItsFriction(t *testing.T) {
 func TestASkiddingBallRollsOnAtFiveSeventhsOfItsSpeed(t *testing.T) {
 	w := earth(t)
 	b := at(ball(t, 0.5), 0, 0.5, 0)
-	b.Velocity = v(7, 0, 0)
+	b.Velocity, b.RollingResistance = v(7, 0, 0), new(float32(0))
 	h := spawn(t, w, b)
 	run(w, 120)
 	nearVector(t, "velocity", state(t, w, h).Velocity, v(5, 0, 0), 0.02)

@@ -13,6 +13,8 @@ const (
 	maxGravity           = 1e4       // m/s²
 	maxImpulse           = 1e12      // N·s
 	maxFriction          = 100
+	maxDamping           = 1e4 // 1/s
+	maxTriangles         = 50_000_000
 	maxThreads           = 1024
 )
 

@@ -1,5 +1,7 @@
 package rigid
 
+import "slices"
+
 // Room for contacts. A heap has 2 to 3 a body. A small world gets more for each, as a few bodies
 // that overlap are a large part of it.
 const (
@@ -7,18 +9,40 @@ const (
 	spareContacts   = 4096
 )
 
-// reserve gives every part of a step enough memory for n bodies. A part that runs out grows by itself.
+// reserve gives every part of a step enough memory for n bodies. Past that, each part grows by itself as
+// it runs out, and the large ones by pages, so that no call pays for much of it.
 func (w *World) reserve(n int) {
-	w.room = max(n, batchSize)
-	bodies := w.room + 1 // and the ground
-	contacts := contactsPerBody*bodies + spareContacts
+	bodies := max(n, batchSize) + 1 // and the ground
+	contacts := contactsFor(n)
 	w.list.reserve(bodies)
+	w.sleepers.reserve(bodies, contacts/2)
 	w.grid.reserve(bodies)
 	w.contacts.reserve(bodies, contacts)
 	w.islands.reserve(bodies)
 	w.slabs.reserve(bodies, contacts)
 	w.solver.reserve(bodies, contacts)
-	w.events.reserve(contacts)
+	reserve(&w.movers, batchSize)
+	reserve(&w.watches, 4*batchSize)
+}
+
+func contactsFor(bodies int) int { return contactsPerBody*(max(bodies, batchSize)+1) + spareContacts }
+
+const pageLen = 512
+
+// paged is an array that grows without moving.
+type paged[T any] struct{ pages [][]T }
+
+func (p *paged[T]) at(i int32) *T { return &p.pages[uint32(i)/pageLen][uint32(i)%pageLen] }
+
+func (p *paged[T]) cap() int { return len(p.pages) * pageLen }
+
+// reserve makes room for n elements in all, and a few more if it has to grow.
+func (p *paged[T]) reserve(n int) {
+	const sparePages = 4
+	if n > p.cap() {
+		block := make([]T, ((n-p.cap())/pageLen+sparePages)*pageLen)
+		p.pages = slices.AppendSeq(p.pages, slices.Chunk(block, pageLen))
+	}
 }
 
 // reserve makes room for n elements in all.

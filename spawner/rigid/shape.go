@@ -12,7 +12,8 @@ import (
 
 // Shape is the solid form of a body. It never changes, so any number of bodies and worlds can share one.
 type Shape struct {
-	solid convex.Shape
+	solid convex.Shape // of a mesh, the box round it
+	mesh  *mesh
 
 	scale      float32 // the length that tolerances follow: the edge of a cube, and the like for others
 	invInertia vec.V   // for a mass of 1
@@ -32,6 +33,15 @@ func newShape(solid *convex.Shape) *Shape {
 		wobble:     vec.Splat(1).Sub(inertia.Div(vec.Splat(middle))),
 		centred:    solid.Centre == vec.V{} && solid.Turn == vec.Quat{W: 1},
 	}
+}
+
+// frame returns the pose of the shape's frame, given that of the model which it stands for.
+func (s *Shape) frame(position math32.Vector3, rotation math32.Quaternion) (vec.V, vec.Quat) {
+	turn := vec.Quat{W: 1}
+	if rotation != (math32.Quaternion{}) {
+		turn = vec.Quat(rotation).Unit()
+	}
+	return vec.V(position).Add(turn.Rotate(s.solid.Centre)), turn.Mul(s.solid.Turn)
 }
 
 // Box returns a box about the origin.
@@ -75,8 +85,11 @@ func Fit(points []math32.Vector3) (*Shape, error) {
 	return newShape(convex.Fit(cloud)), nil
 }
 
-// String names the kind of shape: "box", "sphere" or "hull of 24 vertices".
+// String names the kind of shape: "box", "sphere", "hull of 24 vertices" or "mesh of 12 triangles".
 func (s *Shape) String() string {
+	if s.mesh != nil {
+		return fmt.Sprintf("mesh of %d triangles", len(s.mesh.normals))
+	}
 	switch s.solid.Kind {
 	case convex.Box:
 		return "box"

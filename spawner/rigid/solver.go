@@ -27,8 +27,8 @@ const (
 
 // solver holds the bodies and contacts of one step in the form that its inner loops want.
 type solver struct {
-	motions     []motion     // by rank
-	constraints []constraint // as in slabs.order
+	motions     []motion          // by rank, and then those of the movers
+	constraints paged[constraint] // as in slabs.order
 }
 
 // screw is a velocity or a small displacement.
@@ -48,12 +48,12 @@ type motion struct {
 
 func (s *solver) reserve(bodies, contacts int) {
 	reserve(&s.motions, bodies)
-	reserve(&s.constraints, contacts)
+	s.constraints.reserve(contacts)
 }
 
 func (s *solver) begin(bodies, contacts int) {
 	resize(&s.motions, bodies)
-	resize(&s.constraints, contacts)
+	s.constraints.reserve(contacts)
 }
 
 // accelerate begins a substep with gravity and with the contact impulses of the last one. What those
@@ -82,7 +82,7 @@ func (s *solver) advance(lo, hi int32) {
 // push solves the points of each contact as springs.
 func (s *solver) push(lo, hi int32) {
 	for i := lo; i < hi; i++ {
-		c := &s.constraints[i]
+		c := s.constraints.at(i)
 		c.push(&s.motions[c.a], &s.motions[c.b])
 	}
 }
@@ -90,11 +90,11 @@ func (s *solver) push(lo, hi int32) {
 // relax measures the gaps anew, solves the points as rigid stops, and then solves friction.
 func (s *solver) relax(lo, hi int32) {
 	for i := lo; i < hi; i++ {
-		c := &s.constraints[i]
+		c := s.constraints.at(i)
 		c.measure(&s.motions[c.a].shift, &s.motions[c.b].shift)
 	}
 	for i := lo; i < hi; i++ {
-		c := &s.constraints[i]
+		c := s.constraints.at(i)
 		c.relax(&s.motions[c.a], &s.motions[c.b])
 	}
 }
@@ -142,7 +142,7 @@ func (c *constraint) relax(a, b *motion) {
 		pressure += p.impulse
 		leverage += p.impulse * p.radius
 	}
-	if pressure == 0 && load.X == 0 && c.rub == (vec.V{}) {
+	if pressure == 0 && load.X == 0 && c.rub == (vec.V{}) && c.roll == (vec.V{}) {
 		return
 	}
 
@@ -150,11 +150,21 @@ func (c *constraint) relax(a, b *motion) {
 	slip = slip.Add(c.coupling.Dots(load))
 	s := c.rub.X - (c.rubSS*slip.X + c.rubST*slip.Y)
 	t := c.rub.Y - (c.rubST*slip.X + c.rubTT*slip.Y)
-	grip := min(c.friction*pressure/vec.Sqrt(s*s+t*t+1e-30), 1)
+	grip, most := float32(1), c.friction*pressure
+	if s*s+t*t > most*most {
+		// It slides. Friction then ends up straight against the slip only if both ways weigh the same.
+		s, t = c.rub.X-c.slideMass*slip.X, c.rub.Y-c.slideMass*slip.Y
+		grip = min(most/vec.Sqrt(s*s+t*t+1e-30), 1)
+	}
 	change := vec.V{X: s*grip - c.rub.X, Y: t*grip - c.rub.Y}
-	twist, limit := c.rub.Z-c.twistMass*(slip.Z+c.twistS*change.X+c.twistT*change.Y), c.friction*leverage
+	twist, limit := c.rub.Z-c.twistMass*(slip.Z+c.twistS*change.X+c.twistT*change.Y), c.friction*leverage+c.rolling*pressure
 	twist = max(min(twist, limit), -limit)
 	change.Z = twist - c.rub.Z
 	c.rub = vec.V{X: s * grip, Y: t * grip, Z: twist}
+	if c.rolling > 0 {
+		speed = speed.AddScaled(c.coupling[0], change.X).AddScaled(c.coupling[1], change.Y).AddScaled(c.coupling[2], change.Z)
+		roll := c.roll.AddScaled(vec.V{Y: speed.Y, Z: speed.Z}, -c.rollMass).Limit(c.rolling * pressure)
+		load, c.roll = load.Add(roll.Sub(c.roll)), roll
+	}
 	c.applyLocal(a, b, load, change)
 }

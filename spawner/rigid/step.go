@@ -3,7 +3,6 @@ package rigid
 import (
 	"github.com/respawn/respawn/pool/workers"
 	"github.com/respawn/respawn/spawner"
-	"github.com/respawn/respawn/spawner/rigid/internal/vec"
 )
 
 const (
@@ -15,43 +14,58 @@ const (
 	smallWorld = 256
 )
 
-// Step advances the world by 1/60 s, then calls the contact callback. A call from inside that
-// callback does nothing.
+// Step advances the world by 1/60 s, moves the bound objects, and then calls the callbacks. A call from
+// inside one of those does nothing.
 func (w *World) Step() {
-	if w.events.reporting || w.awake == 0 && !w.disturbed {
+	if w.events.reporting {
 		return
 	}
-	w.disturbed = false
+	if w.followObjects(); w.awake == 0 && len(w.movers) == 0 && !w.disturbed {
+		return
+	}
+	w.stirNeighboursOfGone()
+	w.startMovers()
+	w.wakeTouched()
 	w.findContacts()
 	w.awake = w.islands.join(w.contacts.now.links)
 	w.slabs.cut(w.contacts.now.links, &w.islands)
 	w.solve()
+	w.finishMovers()
+	w.queueContacts()
+	w.putToSleep()
+	w.sense()
+	w.dropStillMovers()
+	w.touching = len(w.slabs.order) + w.sleepers.contacts
+	w.steps, w.disturbed = w.steps+1, false
 	w.report()
 }
 
 func (w *World) findContacts() {
-	wakeNeighboursOfReleased(w.contacts.now.links, w.list.bodies)
 	w.list.sort()
+	w.index.forget()
 	w.grid.build(w.list.bounds)
 
 	n := len(w.list.bodies)
 	w.islands.begin(n)
-	w.contacts.now, w.contacts.before = w.contacts.before, w.contacts.now
+	w.contacts.begin(n)
 	w.run(n, batchSize, w.jobs.collide)
-	w.contacts.now.link(n)
+	w.contacts.now.link(w.list.first)
+	w.sleepers.freeSpent()
 }
 
 // solve is the soft step. Each substep solves the contacts once as stiff springs, which pushes
 // overlaps apart, then moves the bodies, then solves once more without the springs, which takes back
 // the speed that the pushing gave them.
 func (w *World) solve() {
-	w.solver.begin(len(w.list.bodies), len(w.slabs.order))
+	w.solver.begin(len(w.list.bodies)+len(w.movers), len(w.slabs.order))
+	w.advanceMovers(0)
 	w.pass(w.jobs.prepare)
-	w.pass(w.jobs.firstPush)
-	w.pass(w.jobs.relax)
-	for range substeps - 1 {
-		w.pass(w.jobs.push)
+	push := w.jobs.firstPush
+	for i := range substeps {
+		w.pass(push)
+		w.advanceMovers(float32(i+1) * subDt)
 		w.pass(w.jobs.relax)
+		push = w.jobs.push
 	}
 	w.pass(w.jobs.conclude)
 	w.run(w.slabs.len(), 1, w.jobs.finish)
@@ -59,20 +73,23 @@ func (w *World) solve() {
 
 // jobs holds the parallel loops, bound once so that a step allocates no closure.
 type jobs struct {
-	collide, finish                           workers.Job
+	findWoken, collide, finish                workers.Job
 	prepare, firstPush, push, relax, conclude pass
 }
 
 func (w *World) bindJobs() {
-	s, none := &w.solver, func(_, _ int32) {}
+	s, nothing := &w.solver, func(_, _ int32) {}
 	w.jobs = jobs{
+		findWoken: w.findWoken,
 		collide:   w.collide,
 		prepare:   w.newPass(w.load, w.prepare),
-		firstPush: w.newPass(none, s.push),
+		firstPush: w.newPass(nothing, s.push),
 		push:      w.newPass(func(lo, hi int32) { s.accelerate(lo, hi, w.gravity) }, s.push),
 		relax:     w.newPass(s.advance, s.relax),
-		conclude:  w.newPass(none, w.conclude),
-		finish:    func(_, i, _ int) { w.finish(w.slabs.cuts[i].rank, w.slabs.cuts[i+1].rank) },
+		conclude:  w.newPass(nothing, w.conclude),
+		finish: func(thread, i, _ int) {
+			w.finish(w.contacts.scratch[thread], w.slabs.cuts[i].rank, w.slabs.cuts[i+1].rank)
+		},
 	}
 }
 
@@ -124,13 +141,10 @@ func (w *World) load(lo, hi int32) {
 // prepare turns contacts into constraints, and applies the impulses that they ended the last step with.
 func (w *World) prepare(lo, hi int32) {
 	for i := lo; i < hi; i++ {
-		l, c := &w.contacts.now.links[w.slabs.order[i]], &w.solver.constraints[i]
-		c.a, c.b = l.a, l.b
-		if l.static {
-			c.a = groundRank // all static bodies share one motion, which stays zero
-		}
+		l, c := &w.contacts.now.links[w.slabs.order[i]], w.solver.constraints.at(i)
+		c.a, c.b, c.static = l.a, l.b, l.static
 		a, b := &w.solver.motions[c.a], &w.solver.motions[c.b]
-		c.prepare(l.contact, w.list.bodies[l.a], w.list.bodies[l.b], a, b)
+		c.prepare(l.contact, w.bodyA(l), w.list.bodies[l.b], a, b)
 		c.warmStart(a, b)
 	}
 }
@@ -138,13 +152,10 @@ func (w *World) prepare(lo, hi int32) {
 // conclude lets bodies bounce, keeps the impulses for the next step, and marks first touches.
 func (w *World) conclude(lo, hi int32) {
 	for i := lo; i < hi; i++ {
-		l, c := &w.contacts.now.links[w.slabs.order[i]], &w.solver.constraints[i]
-		a, b := w.list.bodies[l.a], w.list.bodies[l.b]
+		l, c := &w.contacts.now.links[w.slabs.order[i]], w.solver.constraints.at(i)
+		a, b := w.bodyA(l), w.list.bodies[l.b]
 		if c.restitution > 0 {
 			c.bounce(a, b, &w.solver.motions[c.a], &w.solver.motions[c.b])
-		}
-		if l.static && l.a != groundRank {
-			keepOut(a, b, &w.solver.motions[c.b].shift.linear)
 		}
 		if c.save(l.contact); c.began {
 			c.impact = -c.approach(a, b).X
@@ -152,42 +163,41 @@ func (w *World) conclude(lo, hi int32) {
 	}
 }
 
-// keepOut cuts short a shift that would take a body's centre into an obstacle. Contacts alone can let
-// that happen to a thin body that an impact sets spinning.
-func keepOut(obstacle, b *body, shift *vec.V) {
-	from := b.pos.Sub(obstacle.pos)
-	normal, depth := obstacle.shape.solid.Entry(obstacle.axes.Dots(from), obstacle.axes.Dots(from.Add(*shift)))
-	if depth > 0 {
-		*shift = shift.AddScaled(obstacle.axes.Mul(normal), depth+b.shape.solid.Depth/2)
+func (w *World) bodyA(l *link) *body {
+	if l.static {
+		return w.body(l.other)
 	}
+	return w.list.bodies[l.a]
 }
 
 // finish moves bodies to where the solver took them.
-func (w *World) finish(lo, hi int32) {
+func (w *World) finish(s *scratch, lo, hi int32) {
 	// Slower than gravity makes a body in a third of a step, so that a falling one is never still.
 	stillSpeed, drop := w.gravity.Len()*dt/3, w.drop()
 	for rank := max(lo, groundRank+1); rank < hi; rank++ {
 		b, m := w.list.bodies[rank], &w.solver.motions[rank]
-		b.rank, b.asleep = rank, !m.moves
-		if b.asleep {
-			b.rest, b.velocity, b.spin = sleepSteps, vec.V{}, vec.V{}
+		if b.rank = rank; !m.moves {
 			continue
 		}
 		// Masses and sizes many powers of ten apart can be too much for float32. Such a body stops.
 		if !m.velocity.finite() || !m.shift.finite() {
 			m.velocity, m.shift = screw{}, screw{}
 		}
+		shift := m.shift.linear.Limit(2 * maxSpeed * dt)
+		if w.obstacles.Len() > 0 && (shift.Len() >= w.contacts.clearances[rank]/2 || !w.list.bounds[rank].holds(b.pos.Add(shift))) {
+			shift = w.keepOut(s, b, shift)
+		}
 		// However hard a body is pressed down, its centre stays above the ground.
 		floor := min(b.pos.Y, b.shape.solid.Depth/2)
-		if b.pos = b.pos.Add(m.shift.linear.Limit(2 * maxSpeed * dt)); w.ground && b.pos.Y < floor {
+		if b.pos = b.pos.Add(shift); w.ground && b.pos.Y < floor && b.meets(w.list.bodies[groundRank]) {
 			b.pos.Y = floor
 		}
+		m.shift.linear = shift
 		turned := m.shift.angular.Limit(maxSpin * dt)
-		b.turn = vec.Turn(turned).Mul(b.turn).Unit()
-		b.axes.SetRotation(b.turn)
-		b.setVelocity(m.velocity.linear, m.velocity.angular)
-		b.precess()
+		b.setVelocity(m.velocity.linear.Scale(1/(1+b.damping*dt)), m.velocity.angular.Scale(1/(1+b.spinDamping*dt)))
+		b.turnBy(turned)
 		w.list.bounds[rank] = b.reach(drop)
+		w.placeObject(b)
 
 		b.rest = 0
 		radius := b.shape.solid.Radius

@@ -6,6 +6,7 @@ import (
 
 	"github.com/g3n/engine/math32"
 
+	"github.com/respawn/respawn/internal/geom"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/pool/workers"
 	"github.com/respawn/respawn/spawner/rigid/internal/convex"
@@ -25,8 +26,8 @@ type Options struct {
 // Stats describes a world after its last step.
 type Stats struct {
 	Bodies   int // alive now, static ones included
-	Awake    int // bodies that the step moved
-	Contacts int // pairs that touch or are about to, the ground included
+	Awake    int // dynamic bodies that the step moved
+	Contacts int // pairs that touch or are about to, the ground included; with a mesh, one for each way that it faces there
 	// Crowded counts the bodies that lie deep inside 12 or more others. Such a body is pushed out of
 	// those first, and has no contact with the rest of the crowd until then.
 	Crowded int
@@ -38,6 +39,8 @@ type Stats struct {
 type World struct {
 	bodies  *pool.Flat[body]
 	spawned uint64
+	steps   uint64
+	size    int // Options.Size
 	ground  bool
 	gravity vec.V
 
@@ -45,8 +48,18 @@ type World struct {
 	ownWorkers *workers.Group // nil if the caller brought them
 	jobs       jobs
 
+	// Each body is in one of these four. A step visits only the first.
+	list      bodyList         // dynamic and awake
+	sleepers  sleepers         // dynamic and asleep
+	obstacles geom.DynamicTree // static or kinematic
+	sensors   sensors
+
+	index    index // of the list, for queries
+	movers   []mover
+	bindings []*Binding // that have bodies
+	watches  []watch
+
 	// The parts of a step, in the order in which it uses them.
-	list     bodyList
 	grid     grid
 	contacts contacts
 	islands  islands
@@ -54,9 +67,10 @@ type World struct {
 	solver   solver
 	events   events
 
-	room      int  // bodies that the parts have memory for
-	awake     int  // bodies that the last step moved
-	disturbed bool // a body came, went or was pushed since the last step
+	awake     int  // dynamic bodies that the last step moved
+	touching  int  // contacts after the last step
+	disturbed bool // the next step has work to do even if nothing was awake
+	closed    bool
 }
 
 // NewWorld returns an empty world. Close it to stop its threads.
@@ -84,21 +98,20 @@ func NewWorld(opts Options) (*World, error) {
 	if err != nil {
 		return nil, fmt.Errorf("rigid: %w", err)
 	}
-	w := &World{bodies: bodies, gravity: gravity, ground: !opts.NoGround, workers: opts.Workers}
+	w := &World{bodies: bodies, gravity: gravity, ground: !opts.NoGround, workers: opts.Workers, size: opts.Size}
 	if w.workers == nil {
 		w.ownWorkers = workers.New(opts.Threads)
 		w.workers = w.ownWorkers
 	}
-	bodies.OnDespawn(func(_ pool.Handle, b *body) {
-		w.list.remove(b)
-		w.disturbed = true
-	})
+	bodies.OnDespawn(func(_ pool.Handle, b *body) { w.remove(b) })
 	ground := newBody(&Body{
 		Shape:    &Shape{solid: convex.Shape{Kind: convex.Ground, Turn: vec.Quat{W: 1}}, scale: math.MaxFloat32},
 		Friction: friction,
 		Static:   true,
 	})
-	ground.asleep = true
+	w.index.box = convex.NewBox(vec.V{})
+	w.steps = 1 // so that the ground is never new
+	w.sleepers.free, w.sleepers.spent = none, none
 	w.list.init(&ground)
 	w.contacts.init(w.workers.Threads())
 	w.bindJobs()
@@ -106,8 +119,9 @@ func NewWorld(opts Options) (*World, error) {
 	return w, nil
 }
 
-// Close releases every body and stops its own threads. Closing again does nothing.
+// Close releases every body and stops its own threads. Bound objects stay. Closing again does nothing.
 func (w *World) Close() {
+	w.closed = true
 	w.bodies.Close()
 	if w.ownWorkers != nil {
 		w.ownWorkers.Close()
@@ -119,66 +133,88 @@ func (w *World) Spawn(def Body) (pool.Handle, error) {
 	if err := def.validate(); err != nil {
 		return pool.Handle{}, err
 	}
-	h, b, err := w.bodies.Spawn()
+	b, err := w.spawn(&def)
 	if err != nil {
 		return pool.Handle{}, err
 	}
-	if n := w.bodies.Len(); n > w.room {
-		w.reserve(n + n/2)
+	return b.handle, nil
+}
+
+func (w *World) spawn(def *Body) (*body, error) {
+	h, b, err := w.bodies.Spawn()
+	if err != nil {
+		return nil, err
 	}
-	*b = newBody(&def)
-	b.handle, b.serial = h, w.spawned
+	*b = newBody(def)
+	b.handle, b.name, b.slot, b.serial = h, h, int32(h.Slot()), w.spawned
 	w.spawned++
-	w.list.add(b)
-	w.disturb(b)
-	return h, nil
+	w.putIn(b)
+	return b, nil
 }
 
-// Release removes a body and wakes those that touched it. It returns [pool.ErrStale] if h names no
-// live body of this world.
-func (w *World) Release(h pool.Handle) error { return w.bodies.Release(h) }
-
-// State returns the state of a body, or false if h names no live body of this world.
-func (w *World) State(h pool.Handle) (State, bool) {
-	b := w.bodies.Get(h)
-	if b == nil {
-		return State{}, false
+// Release removes a body and wakes those that touched it. If the body is bound, it releases its object.
+// It returns [pool.ErrStale] if h names no live body of this world.
+func (w *World) Release(h pool.Handle) error {
+	if b := w.find(h); b != nil && b.binding != nil {
+		return b.binding.objects.Release(h)
 	}
-	pos, turn := b.pos, b.turn
-	if !b.shape.centred {
-		pos, turn = b.modelPose()
-	}
-	return State{math32.Vector3(pos), math32.Quaternion(turn), math32.Vector3(b.velocity), math32.Vector3(b.spin)}, true
+	return w.bodies.Release(h)
 }
 
-// Push gives a body an impulse, in N·s, through its centre of mass. A static body ignores it.
-func (w *World) Push(h pool.Handle, impulse math32.Vector3) error {
-	b := w.bodies.Get(h)
-	if b == nil {
-		return pool.ErrStale
+func (w *World) remove(b *body) {
+	w.takeOut(b)
+	for b.visits != nil {
+		w.endVisit(b.visits)
 	}
-	return w.push(b, vec.V(impulse), vec.V{})
+	if b.binding != nil {
+		b.binding.detach(b)
+	}
 }
 
-// PushAt is like Push, at a point in the world's frame, so that it also sets the body spinning.
-func (w *World) PushAt(h pool.Handle, impulse, point math32.Vector3) error {
-	b := w.bodies.Get(h)
-	if b == nil {
-		return pool.ErrStale
+// putIn enters a body where it now stands, with no contacts.
+func (w *World) putIn(b *body) {
+	b.placed, w.disturbed = w.steps, true
+	if b.dynamic() {
+		b.rest = 0
+		w.list.add(b, w.drop())
+		return
 	}
-	return w.push(b, vec.V(impulse), vec.V(point).Sub(b.pos))
+	b.proxy = w.treeOf(b).Insert(b.bounds().box(), b.slot)
+	w.mover(b)
 }
 
-func (w *World) push(b *body, impulse, arm vec.V) error {
-	if !shorter(impulse, maxImpulse) || !shorter(arm, maxDistance) {
-		return fmt.Errorf("rigid: impulse is %v at %v from the centre: give at most %g N·s within %g m",
-			impulse, arm, maxImpulse, maxDistance)
+// takeOut undoes putIn, and wakes the sleepers that the body touched.
+func (w *World) takeOut(b *body) {
+	if w.disturbed = true; b.dynamic() {
+		w.wake(b)
+		w.list.remove(b)
+		return
 	}
-	var invInertia vec.Mat
-	b.invInertia(&invInertia)
-	b.setVelocity(b.velocity.AddScaled(impulse, b.invMass), b.spin.Add(invInertia.Mul(arm.Cross(impulse))))
-	w.disturb(b)
-	return nil
+	if !b.sensor && !w.closed {
+		w.wakeNear(b)
+	}
+	w.treeOf(b).Remove(b.proxy)
+	w.dropMover(b)
+}
+
+// isNew reports whether a body was spawned or teleported since the last step. No contact from before is its own.
+func (w *World) isNew(b *body) bool { return b.placed == w.steps }
+
+// find returns the body that the program knows by h, or nil.
+func (w *World) find(h pool.Handle) *body {
+	for _, bound := range w.bindings {
+		if b := bound.bodyOf(h); b != nil {
+			return b
+		}
+	}
+	return w.bodies.Get(h)
+}
+
+func (w *World) body(slot int32) *body {
+	if slot == none {
+		return w.list.bodies[groundRank]
+	}
+	return w.bodies.At(int(slot))
 }
 
 // Stats returns the world's counts.
@@ -186,16 +222,10 @@ func (w *World) Stats() Stats {
 	return Stats{
 		Bodies:   w.bodies.Len(),
 		Awake:    w.awake,
-		Contacts: len(w.contacts.now.links),
+		Contacts: w.touching,
 		Crowded:  w.contacts.now.crowded,
 		Threads:  w.workers.Threads(),
 	}
-}
-
-// disturb makes the next step take account of a change to b.
-func (w *World) disturb(b *body) {
-	b.rest, b.asleep, w.disturbed = 0, false, true
-	w.list.bounds[b.rank] = b.reach(w.drop())
 }
 
 // drop is at least how far gravity moves a body in one step.

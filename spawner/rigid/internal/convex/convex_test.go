@@ -52,10 +52,10 @@ func exhaustiveGap(c *Collider) float32 {
 	gap := float32(-math.MaxFloat32)
 	try := func(dir vec.V) { gap = max(gap, gapAlong(c, dir), gapAlong(c, dir.Neg())) }
 	for _, f := range c.a.faces {
-		try(f.normal)
+		try(f.Normal)
 	}
 	for _, f := range c.b.faces {
-		try(c.rot.Mul(f.normal))
+		try(c.rot.Mul(f.Normal))
 	}
 	for _, e := range edges(c.a) {
 		for _, f := range edges(c.b) {
@@ -71,7 +71,7 @@ func TestCollisionsAgreeWithAnExhaustiveSearch(t *testing.T) {
 	for trial := range trials {
 		placeAny(c, rng, anyShape(rng), anyShape(rng))
 		want := exhaustiveGap(c)
-		dir, gap := c.Separate(10)
+		dir, gap := c.Separate(10, vec.V{})
 		if !(vec.Abs(gap-gapAlong(c, dir)) < tolerance) {
 			t.Fatalf("trial %d: gap %v, but %v along the normal", trial, gap, gapAlong(c, dir))
 		}
@@ -89,7 +89,7 @@ func TestCollisionsAgreeWithAnExhaustiveSearch(t *testing.T) {
 		deepest := float32(math.MaxFloat32)
 		for _, p := range points {
 			deepest = min(deepest, p.Gap)
-			if _, height := c.b.toward(c.rot.Dots(p.At.Sub(c.pos))); vec.Abs(height) > tolerance {
+			if _, height := c.b.Toward(c.rot.Dots(p.At.Sub(c.pos))); vec.Abs(height) > tolerance {
 				t.Fatalf("trial %d: a point is %v off B's surface", trial, height)
 			}
 		}
@@ -109,10 +109,10 @@ func TestASphereMeetsABoxAtTheNearestPoint(t *testing.T) {
 		centre := normal(rng)
 		want := centre.Abs().Sub(half).Max(vec.V{}).Len() + min(centre.Abs().Sub(half).Greatest(), 0) - 0.3
 		c.Place(NewBox(half), NewSphere(0.3), centre, vec.Quat{W: 1})
-		dir, gap := c.Separate(10)
+		dir, gap := c.Separate(10, vec.V{})
 		turn := vec.Turn(normal(rng))
 		c.Place(NewSphere(0.3), NewBox(half), turn.Rotate(centre.Neg()), turn)
-		back, swapped := c.Separate(10)
+		back, swapped := c.Separate(10, vec.V{})
 		if vec.Abs(gap-want) > 1e-5 || vec.Abs(swapped-want) > 1e-5 || back.Add(turn.Rotate(dir)).Len() > 1e-3 {
 			t.Fatalf("centre %v: gaps %v and %v, want %v; normals %v and %v", centre, gap, swapped, want, dir, back)
 		}

@@ -135,10 +135,10 @@ func (c *crate) shape() *Shape {
 
 // squareAxes returns the axes, in the model's frame, that the hull has if it is a box.
 func (s *Shape) squareAxes() vec.Quat {
-	x := s.faces[0].normal
+	x := s.faces[0].Normal
 	for _, f := range s.faces {
-		if along := f.normal.Dot(x); vec.Abs(along) < 0.1 {
-			return s.Turn.Mul(vec.FromAxes(x, f.normal.AddScaled(x, -along).Unit()))
+		if along := f.Normal.Dot(x); vec.Abs(along) < 0.1 {
+			return s.Turn.Mul(vec.FromAxes(x, f.Normal.AddScaled(x, -along).Unit()))
 		}
 	}
 	return s.Turn
@@ -152,7 +152,7 @@ func (s *Shape) asSphere(points []vec.V, centre vec.V) *Shape {
 	}
 	inner, local := outer, s.Turn.Inverse().Rotate(centre.Sub(s.Centre))
 	for _, f := range s.faces {
-		inner = min(inner, f.offset-f.normal.Dot(local))
+		inner = min(inner, f.Offset-f.Normal.Dot(local))
 	}
 	if inner < roundEnough*outer {
 		return nil

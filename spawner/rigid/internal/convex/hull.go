@@ -17,11 +17,13 @@ func newHull(c *crate, p *polytope) *Shape {
 		v = turn.Inverse().Rotate(v.Mul(c.half).Sub(centre))
 		s.verts, s.Radius = append(s.verts, v), max(s.Radius, v.Len())
 	}
-	for _, f := range p.polygons() {
-		f.normal = turn.Inverse().Rotate(f.normal.Div(c.half).Unit())
-		f.offset = farthest(s.verts, f.normal).Dot(f.normal)
-		s.faces, s.Depth = append(s.faces, f), min(s.Depth, f.offset)
+	faces, corners := p.polygons()
+	for _, f := range faces {
+		f.Normal = turn.Inverse().Rotate(f.Normal.Div(c.half).Unit())
+		f.Offset = farthest(s.verts, f.Normal).Dot(f.Normal)
+		s.faces, s.Depth = append(s.faces, f), min(s.Depth, f.Offset)
 	}
+	s.mesh = newHullMesh(s.verts, p.triangles, corners)
 	return s
 }
 
@@ -68,8 +70,8 @@ func diagonalise(m *vec.Mat) (turn vec.Quat, values vec.V) {
 }
 
 // polygons merges the triangles that lie in one plane, so that a flat side rests on all its corners.
-// The largest come first.
-func (p *polytope) polygons() (faces []face) {
+// The largest come first. With each it returns all the vertices that lie in it.
+func (p *polytope) polygons() (faces []face, vertices [][]uint8) {
 	const flatness = 2e-3
 	left := slices.Clone(p.triangles)
 	slices.SortStableFunc(left, func(a, b triangle) int { return cmp.Compare(b.doubleArea, a.doubleArea) })
@@ -85,11 +87,13 @@ func (p *polytope) polygons() (faces []face) {
 			corners = append(corners, t.corners[:]...)
 			return true
 		})
+		slices.Sort(corners)
+		corners = slices.Compact(corners)
 		if loop := p.rim(corners, plane.normal()); len(loop) >= 3 {
-			faces = append(faces, face{normal: plane.normal(), loop: loop})
+			faces, vertices = append(faces, face{Plane{Normal: plane.normal()}, loop}), append(vertices, corners)
 		}
 	}
-	return faces
+	return faces, vertices
 }
 
 // rim returns the convex outline of some vertices, anticlockwise about normal, by monotone chains.
@@ -97,7 +101,6 @@ func (p *polytope) rim(corners []uint8, normal vec.V) (loop []uint8) {
 	s, t := normal.Tangents()
 	along := func(dir vec.V, i, j uint8) int { return cmp.Compare(p.verts[i].Dot(dir), p.verts[j].Dot(dir)) }
 	slices.SortFunc(corners, func(i, j uint8) int { return cmp.Or(along(s, i, j), along(t, i, j)) })
-	corners = slices.Compact(corners)
 	for range 2 {
 		start := len(loop)
 		for _, i := range corners {

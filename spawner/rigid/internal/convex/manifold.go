@@ -22,7 +22,9 @@ func (c *Collider) Points(margin float32, turning vec.V) (points []Point, partia
 	points = c.points[:0]
 	switch {
 	case c.b.Kind == Sphere:
-		points = append(points, Point{c.pos.AddScaled(c.normal, -c.b.Radius), c.gap})
+		if !c.onFace || c.ballIsOverFace() {
+			points = append(points, Point{c.pos.AddScaled(c.normal, -c.b.Radius), c.gap})
+		}
 	case c.a.Kind == Sphere:
 		points = append(points, Point{c.normal.Scale(c.a.Radius + c.gap), c.gap})
 	case c.a.Kind == Ground:
@@ -33,14 +35,11 @@ func (c *Collider) Points(margin float32, turning vec.V) (points []Point, partia
 			}
 		}
 	default:
-		if points = c.overlapFaces(margin); len(points) == 0 && c.gap < 0 {
+		if points = c.overlapFaces(margin); len(points) == 0 && c.gap < 0 && !c.onFace {
 			points = append(points, Point{c.farthestOfB(c.normal.Neg()), c.gap})
 		}
 	}
-	if len(points) > MaxPoints {
-		return c.reduce(points, turning), true
-	}
-	return points, false
+	return Reduce(points, c.normal, turning)
 }
 
 // overlapFaces takes the face that each shape turns to the other, and returns the corners of their
@@ -56,9 +55,9 @@ func (c *Collider) overlapFaces(margin float32) []Point {
 		polyB[i] = c.fromB(c.b.verts[k])
 	}
 	// The face that is squarer to the normal is the window through which the other is clipped.
-	window, subject, plane, out := polyA, polyB, faceA.normal, n
+	window, subject, plane, out := polyA, polyB, faceA.Normal, n
 	shape, shown, toB := c.b, faceB, float32(0)
-	if normalB := c.rot.Mul(faceB.normal); -normalB.Dot(n) > plane.Dot(n)+1e-4 {
+	if normalB := c.rot.Mul(faceB.Normal); -normalB.Dot(n) > plane.Dot(n)+1e-4 {
 		window, subject, plane, out = polyB, polyA, normalB, n.Neg()
 		shape, shown, toB = c.a, faceA, 1
 	}
@@ -71,11 +70,18 @@ func (c *Collider) overlapFaces(margin float32) []Point {
 	}
 	// A hull's faces are small, so the corners that land next may belong to other faces.
 	if shape.Kind == Hull {
+		up, limit := plane, margin+from.Dot(plane)
+		if toB == 0 {
+			up, limit = c.rot.Dots(plane), limit-c.pos.Dot(plane)
+		}
 		for k, p := range shape.verts {
+			if p.Dot(up) >= limit || slices.Contains(shown.loop, uint8(k)) {
+				continue
+			}
 			if toB == 0 {
 				p = c.fromB(p)
 			}
-			if p.Sub(from).Dot(plane) < margin && !slices.Contains(shown.loop, uint8(k)) && encloses(window, out, p) {
+			if encloses(window, out, p) {
 				subject = append(subject, p)
 			}
 		}
@@ -101,33 +107,6 @@ func encloses(polygon []vec.V, normal, p vec.V) bool {
 	return true
 }
 
-// facing returns the face that holds the vertex, edge or face lying farthest along dir.
-func (s *Shape) facing(dir vec.V) *face {
-	if s.Kind == Box {
-		axis := longest(dir.Abs())
-		return &s.faces[2*axis+vec.Negative(dir.Dot(vec.Axis(axis)))]
-	}
-	top := farthest(s.verts, dir).Dot(dir) - 1e-3*s.Radius
-	best, bestScore := &s.faces[0], float32(0)
-	for i := range s.faces {
-		f := &s.faces[i]
-		score := f.normal.Dot(dir)
-		if score <= 0 {
-			continue
-		}
-		held := 0
-		for _, k := range f.loop {
-			if s.verts[k].Dot(dir) >= top {
-				held++
-			}
-		}
-		if score += float32(min(held, 2)); score > bestScore {
-			best, bestScore = f, score
-		}
-	}
-	return best
-}
-
 // clip returns, in dst, the part of a polygon behind the plane through origin with the given normal.
 func clip(dst, polygon []vec.V, origin, normal vec.V) []vec.V {
 	if len(polygon) == 0 || 2*len(polygon) > len(dst) {
@@ -148,44 +127,4 @@ func clip(dst, polygon []vec.V, origin, normal vec.V) []vec.V {
 		from, fromHeight = to, height
 	}
 	return dst[:n]
-}
-
-// Weight says how likely a point is to bear load, from 1 down to 0, given how much wider its gap is
-// than the narrowest. At an excess of blur it is a half.
-func Weight(excess, blur float32) float32 { return blur * blur / (blur*blur + excess*excess) }
-
-// reduce keeps the deepest point and three more that span a large area and are nearly as deep.
-func (c *Collider) reduce(points []Point, turning vec.V) []Point {
-	for i := range points {
-		if points[i].Gap < points[0].Gap {
-			points[0], points[i] = points[i], points[0]
-		}
-	}
-	// Each next point is the one farthest out from those chosen, unless it would take more of a
-	// tilt to land on it than the step brings.
-	tilt := 0.01 + turning.Cross(c.normal).Len()
-	choose := func(slot int, distance func(p vec.V) float32) {
-		best, bestGain := slot, float32(0)
-		for i := slot; i < len(points); i++ {
-			d := distance(points[i].At)
-			if gain := d * Weight(points[i].Gap-points[0].Gap, d*tilt); gain > bestGain {
-				best, bestGain = i, gain
-			}
-		}
-		points[slot], points[best] = points[best], points[slot]
-	}
-	// rightOf returns the plane to the right of the edge between two chosen points.
-	rightOf := func(from, to int) face {
-		normal := points[to].At.Sub(points[from].At).Cross(c.normal).Unit()
-		return face{normal: normal, offset: normal.Dot(points[from].At)}
-	}
-	choose(1, func(p vec.V) float32 { return p.Sub(points[0].At).Len() })
-	first := rightOf(0, 1)
-	choose(2, func(p vec.V) float32 { return vec.Abs(first.height(p)) })
-	if first.height(points[2].At) > 0 {
-		points[1], points[2] = points[2], points[1]
-	}
-	first, second, third := rightOf(0, 1), rightOf(1, 2), rightOf(2, 0)
-	choose(3, func(p vec.V) float32 { return max(first.height(p), second.height(p), third.height(p)) })
-	return points[:MaxPoints]
 }

@@ -14,7 +14,8 @@ const (
 	Box Kind = iota
 	Sphere
 	Hull
-	Ground // everything below y = 0
+	Triangle // has two sides and no inside
+	Ground   // everything below y = 0
 )
 
 // Shape is a convex solid of even density. It does not change once built.
@@ -31,38 +32,51 @@ type Shape struct {
 	half  vec.V // of a box
 	verts []vec.V
 	faces []face
+	mesh  *hullMesh // of a hull
 }
 
-// face is a convex polygon in the plane normal·x = offset.
+// Plane is the points x with Normal·x = Offset.
+type Plane struct {
+	Normal vec.V
+	Offset float32
+}
+
+// Height returns how far p lies above the plane.
+func (f *Plane) Height(p vec.V) float32 { return f.Normal.Dot(p) - f.Offset }
+
+// face is a convex polygon.
 type face struct {
-	normal vec.V
-	offset float32
-	loop   []uint8 // indices of vertices, anticlockwise from outside
+	Plane
+	loop []uint8 // indices of vertices, anticlockwise from outside
 }
-
-// height returns how far p lies above the face's plane.
-func (f *face) height(p vec.V) float32 { return f.normal.Dot(p) - f.offset }
 
 // NewBox returns the box with the given half extents.
 func NewBox(half vec.V) *Shape {
-	sq := half.Mul(half)
-	s := &Shape{
-		Kind: Box, Radius: half.Len(), Depth: half.Least(), Turn: vec.Quat{W: 1}, half: half,
-		Inertia: vec.V{X: sq.Y + sq.Z, Y: sq.X + sq.Z, Z: sq.X + sq.Y}.Scale(1.0 / 3),
-	}
+	s := &Shape{Kind: Box, Turn: vec.Quat{W: 1}, verts: make([]vec.V, 8)}
 	// Bit k of a vertex's index says on which side of axis k it is. Face 2k looks along axis k,
 	// and face 2k+1 against it.
-	for i := range 8 {
-		side := vec.V{X: float32(i & 1), Y: float32(i >> 1 & 1), Z: float32(i >> 2)}
-		s.verts = append(s.verts, side.Scale(2).Sub(vec.Splat(1)).Mul(half))
-	}
-	for k, offset := range half.Array() {
+	for k := range 3 {
 		out, u, v := uint8(1)<<k, uint8(1)<<((k+1)%3), uint8(1)<<((k+2)%3)
 		s.faces = append(s.faces,
-			face{vec.Axis(k), offset, []uint8{out, out | u, out | u | v, out | v}},
-			face{vec.Axis(k).Neg(), offset, []uint8{0, v, u | v, u}})
+			face{Plane{Normal: vec.Axis(k)}, []uint8{out, out | u, out | u | v, out | v}},
+			face{Plane{Normal: vec.Axis(k).Neg()}, []uint8{0, v, u | v, u}})
 	}
+	s.SetBox(half)
 	return s
+}
+
+// SetBox changes the half extents of a box that no body has.
+func (s *Shape) SetBox(half vec.V) {
+	sq := half.Mul(half)
+	s.Radius, s.Depth, s.half = half.Len(), half.Least(), half
+	s.Inertia = vec.V{X: sq.Y + sq.Z, Y: sq.X + sq.Z, Z: sq.X + sq.Y}.Scale(1.0 / 3)
+	for i := range s.verts {
+		side := vec.V{X: float32(i & 1), Y: float32(i >> 1 & 1), Z: float32(i >> 2)}
+		s.verts[i] = side.Scale(2).Sub(vec.Splat(1)).Mul(half)
+	}
+	for k, offset := range half.Array() {
+		s.faces[2*k].Offset, s.faces[2*k+1].Offset = offset, offset
+	}
 }
 
 // NewSphere returns the sphere with the given radius.
@@ -85,41 +99,9 @@ func (s *Shape) Bounds(rot *vec.Mat) (lo, hi vec.V) {
 	case Sphere:
 		return vec.Splat(-s.Radius), vec.Splat(s.Radius)
 	}
-	for _, v := range s.verts {
-		p := rot.Mul(v)
-		lo, hi = lo.Min(p), hi.Max(p)
-	}
+	extent := func(row vec.V) (lo, hi float32) { return s.farthest(row.Neg()).Dot(row), s.farthest(row).Dot(row) }
+	lo.X, hi.X = extent(vec.V{X: rot[0].X, Y: rot[1].X, Z: rot[2].X})
+	lo.Y, hi.Y = extent(vec.V{X: rot[0].Y, Y: rot[1].Y, Z: rot[2].Y})
+	lo.Z, hi.Z = extent(vec.V{X: rot[0].Z, Y: rot[1].Z, Z: rot[2].Z})
 	return lo, hi
-}
-
-// farthest returns the point that lies farthest along dir.
-func farthest(points []vec.V, dir vec.V) vec.V {
-	best, height := 0, points[0].Dot(dir)
-	for i, p := range points {
-		if h := p.Dot(dir); h > height {
-			best, height = i, h
-		}
-	}
-	return points[best]
-}
-
-// Entry returns the face through which a straight path enters the shape, and how far the path's end
-// lies behind that face. The depth is 0 if the path starts inside or misses, and for a sphere.
-func (s *Shape) Entry(from, to vec.V) (normal vec.V, depth float32) {
-	enter, leave := float32(0), float32(1)
-	for _, f := range s.faces {
-		before, after := f.height(from), f.height(to)
-		switch when := before / (before - after); {
-		case before > 0 && after > 0:
-			return normal, 0
-		case before > 0 && when > enter:
-			enter, normal, depth = when, f.normal, -after
-		case after > 0:
-			leave = min(leave, when)
-		}
-	}
-	if enter > leave {
-		return normal, 0
-	}
-	return normal, depth
 }

@@ -1,0 +1,197 @@
+package rigid
+
+import (
+	"math"
+
+	"github.com/respawn/respawn/spawner/rigid/internal/vec"
+)
+
+const (
+	// samePlane is the least cosine between the normals of two patches that make one contact.
+	samePlane = 0.9995
+	// maxPatches bounds the contacts of a body with one mesh. Further patches join the nearest.
+	maxPatches = 12
+)
+
+// surroundings finds the contacts of one body at a time with the static and kinematic ones near it.
+type surroundings struct {
+	obstacles []obstacle
+	patches   []patch
+	pieces    pieces
+	others    pieces // for a search inside the first
+}
+
+// obstacle is a static or kinematic body near B.
+type obstacle struct {
+	encounter
+	from, to int // its patches
+}
+
+func newSurroundings() surroundings {
+	return surroundings{make([]obstacle, 0, 256), make([]patch, 0, 256), newPieces(), newPieces()}
+}
+
+// collideObstacles adds the contacts of a body with obstacles. It returns at least how far its centre
+// can move within its bounds before it enters one.
+func (w *World) collideObstacles(s *scratch, out *batch, rank int32, drop float32) (clearance float32) {
+	b, first := w.list.bodies[rank], w.list.first[rank]
+	s.obstacles, s.patches = s.obstacles[:0], s.patches[:0]
+	s.found = w.obstacles.AppendOverlapping(s.found[:0], w.list.bounds[rank].grown(b.margin()/2).box())
+	for _, slot := range s.found {
+		if a := w.body(slot); a.meets(b) {
+			resize(&s.obstacles, len(s.obstacles)+1)
+			s.obstacles[len(s.obstacles)-1].begin(a, b, drop)
+		}
+	}
+	clearance = math.MaxFloat32
+	for i := range s.obstacles {
+		o := &s.obstacles[i]
+		o.from = len(s.patches)
+		gap, kept := w.keepContacts(out, &o.encounter, rank)
+		if !kept {
+			gap = s.findPatches(o, w.ground && b.meets(w.list.bodies[groundRank]))
+		}
+		if o.to = len(s.patches); o.a.moving() {
+			gap = -b.shape.solid.Depth
+		}
+		clearance = min(clearance, gap+b.shape.solid.Depth)
+	}
+	s.dropShielded()
+	for i := range s.obstacles {
+		o, start := &s.obstacles[i], len(out.contacts)
+		for k := o.from; k < o.to; k++ {
+			if p := &s.patches[k]; p.count > 0 {
+				out.extend().set(&o.encounter, p)
+			}
+		}
+		made := out.contacts[start:]
+		if len(made) > 0 && w.isNew(o.a) {
+			w.islands.nodes[rank].rest = 0
+		}
+		for old := range w.earlier(first, o.a) {
+			handDown(old, made)
+		}
+		for k := range made {
+			out.list(&made[k], o.a, w.motionOf(o.a), rank)
+		}
+	}
+	return clearance
+}
+
+// keepContacts copies all the earlier contacts of two bodies if they all still serve, and returns a
+// bound on their gap.
+func (w *World) keepContacts(out *batch, e *encounter, rank int32) (gap float32, kept bool) {
+	for old := range w.earlier(w.list.first[rank], e.a) {
+		if kept = e.keeps(old); !kept {
+			return 0, false
+		}
+	}
+	gap = -e.b.shape.solid.Depth / 2
+	for old := range w.earlier(w.list.first[rank], e.a) {
+		c := out.extend()
+		*c = *old
+		if out.list(c, e.a, w.motionOf(e.a), rank); c.deep {
+			gap = -e.b.shape.solid.Depth
+		}
+	}
+	return gap, kept
+}
+
+// findPatches adds the patches of an obstacle, and returns the least gap to any of its pieces.
+func (s *scratch) findPatches(o *obstacle, ground bool) (gap float32) {
+	var within bounds
+	if o.a.shape.mesh != nil {
+		var axes vec.Mat
+		axes.SetRotation(o.turn)
+		within = boundsOf(&o.b.shape.solid, o.pos, &axes).swept(o.travel).grown(o.margin + o.sweep)
+	}
+	gap = math.MaxFloat32
+	var p patch
+	for piece := range s.pieces.of(o.a.shape, within) {
+		met := o.meet(s.collider, piece, vec.V{}, &p)
+		if gap = min(gap, p.gap); met && s.weld(&o.encounter, piece, &p, ground) {
+			s.addPatch(o, &p)
+		}
+	}
+	return gap
+}
+
+func (s *surroundings) addPatch(o *obstacle, p *patch) {
+	own := s.patches[o.from:]
+	nearest, likeness := 0, float32(-2)
+	for i := range own {
+		if d := own[i].normal.Dot(p.normal); d > likeness {
+			nearest, likeness = i, d
+		}
+	}
+	switch {
+	case likeness > samePlane || len(own) == maxPatches && likeness > 0.9:
+		own[nearest].join(p, o.turning, o.b.margin())
+	case len(own) < maxPatches:
+		s.patches = append(s.patches, *p)
+	case p.gap < own[nearest].gap:
+		own[nearest] = *p
+	}
+}
+
+// dropShielded empties the patches that lie behind the first surface that B strikes. Its straight path
+// leads to them, but it never gets there, and their planes would stop it as it slides on.
+func (s *surroundings) dropShielded() {
+	if len(s.patches) < 2 {
+		return
+	}
+	var shield *obstacle
+	var first *patch
+	soonest := float32(1)
+	for i := range s.obstacles {
+		o := &s.obstacles[i]
+		for k := o.from; k < o.to; k++ {
+			p := &s.patches[k]
+			if closing := -o.travel.Dot(p.normal); closing > o.margin && p.gap < soonest*closing {
+				shield, first, soonest = o, p, p.gap/closing
+			}
+		}
+	}
+	if first == nil {
+		return
+	}
+	normal, site := shield.a.axes.Mul(first.normal), shield.a.axes.Mul(shield.site(first).Sub(shield.pos))
+	for i := range s.obstacles {
+		o := &s.obstacles[i]
+		for k := o.from; k < o.to; k++ {
+			if p := &s.patches[k]; p.gap > o.margin && o.a.axes.Mul(o.site(p).Sub(o.pos)).Sub(site).Dot(normal) < -o.b.shape.solid.Radius {
+				p.count = 0
+			}
+		}
+	}
+}
+
+// keepOut cuts short a shift that would take a body's centre through an obstacle. Contacts alone let
+// that happen to a body that an impact turns aside or sets spinning, or that a heavy one presses.
+func (w *World) keepOut(s *scratch, b *body, shift vec.V) vec.V {
+	const rounds = 4
+	standOff := b.shape.solid.Depth / 2
+	for range rounds {
+		var normal vec.V
+		var depth float32
+		soonest := float32(math.MaxFloat32)
+		s.found = w.obstacles.AppendOverlapping(s.found[:0], around(b.pos, standOff).swept(shift).box())
+		for _, slot := range s.found {
+			a := w.body(slot)
+			offset := b.pos.Sub(a.pos)
+			path := a.axes.Dots(shift.AddScaled(a.velocity.Add(a.spin.Cross(offset)), -dt))
+			if !a.meets(b) || path == (vec.V{}) {
+				continue
+			}
+			// Looking a little further keeps the centre clear of where rounding decides its side.
+			if t, n, hit := a.shape.raycast(a.axes.Dots(offset), path, min(1+standOff/2/path.Len(), soonest)); hit {
+				soonest, normal, depth = t, a.axes.Mul(n), (t-1)*path.Dot(n)
+			}
+		}
+		if soonest == math.MaxFloat32 {
+			return shift
+		}
+		shift = shift.AddScaled(normal, depth+standOff)
+	}
+	return vec.V{}
+}

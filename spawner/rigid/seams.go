@@ -1,0 +1,81 @@
+package rigid
+
+import (
+	"github.com/respawn/respawn/spawner/rigid/internal/convex"
+	"github.com/respawn/respawn/spawner/rigid/internal/vec"
+)
+
+// A floor in pieces has edges and sides that are no part of its surface, and a body that sinks in by a
+// hair would catch on them. They are known by geometry alone, so it does not matter whether the pieces
+// are triangles or solids, of one body or of several, or whether they share their corners.
+
+// weld turns a patch on a hidden edge or side of a piece into one on its open face, and reports
+// whether a patch is left. The collider must be as meet left it.
+func (s *scratch) weld(e *encounter, piece *convex.Shape, p *patch, ground bool) bool {
+	if piece.Kind == convex.Sphere || e.a.shape.mesh == nil && len(s.obstacles) == 1 && !ground {
+		return true
+	}
+	site := e.site(p)
+	hidden := func(normal vec.V) bool { return s.hides(e, piece, site, normal, ground) }
+	if !hidden(p.normal) {
+		return true
+	}
+	s.collider.Shift(e.pos)
+	normal, ok := s.collider.OpenFace(site, e.b.margin(), min(p.gap, 0)-2*e.margin, hidden)
+	if !ok {
+		return false
+	}
+	// What B is about to climb is not yet under it.
+	climbs := e.travel.Dot(normal) < -e.margin/8
+	if !(climbs && e.meetFace(s.collider, normal, 1, p) || e.meetFace(s.collider, normal, 0, p)) {
+		return false
+	}
+	site = e.site(p)
+	return !hidden(normal)
+}
+
+// hides reports whether the part of a piece that looks along normal, at site, is inside the surface. It
+// is if it lies on or behind the face of another piece, which goes on from there towards B.
+func (s *surroundings) hides(e *encounter, piece *convex.Shape, site, normal vec.V, ground bool) bool {
+	a, tolerance := e.a, e.b.margin()
+	inset, isFace := piece.FaceAlong(normal, site)
+	if inset > 2*tolerance {
+		return false
+	}
+	site = site.AddScaled(normal, piece.Reach(normal)-site.Dot(normal))
+	covers := func(front convex.Plane) bool {
+		// Two faces of a shallow valley would each hide the other.
+		return (!isFace || front.Normal.Dot(normal) < 0.7) && piece.TipIsBehind(normal, front, tolerance)
+	}
+	if ground {
+		floor := convex.Plane{Normal: a.axes.Dots(vec.V{Y: 1}), Offset: -a.pos.Y}
+		if floor.Height(site) < tolerance && covers(floor) {
+			return true
+		}
+	}
+	for i := range s.obstacles {
+		o := &s.obstacles[i]
+		if o.a.shape.solid.Kind == convex.Sphere || o.a == a && a.shape.mesh == nil {
+			continue
+		}
+		at, up := site, normal
+		if o.a != a {
+			at, up = o.a.axes.Dots(a.axes.Mul(site).Add(a.pos.Sub(o.a.pos))), o.a.axes.Dots(a.axes.Mul(normal))
+		}
+		for other := range s.others.of(o.a.shape, around(at, tolerance)) {
+			if other.Reach(up)-at.Dot(up) < tolerance/50+1e-6*other.Radius {
+				continue
+			}
+			if _, distance := other.Toward(at); distance > tolerance {
+				continue
+			}
+			front := other.Front(o.pos)
+			height := front.Height(at)
+			front.Normal = a.axes.Dots(o.a.axes.Mul(front.Normal))
+			if front.Offset = front.Normal.Dot(site) - height; covers(front) {
+				return true
+			}
+		}
+	}
+	return false
+}
