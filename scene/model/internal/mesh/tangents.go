@@ -1,7 +1,9 @@
 package mesh
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/g3n/engine/math32"
 
@@ -16,53 +18,92 @@ import (
 // directions in which u rises, each laid into the plane of the normal.
 func (p *Mesh) FillTangents(uvs []math32.Vector2) {
 	same := p.equalVertices(uvs)
-	vertexOf := func(corner int) uint32 { return same[p.Indices[corner]] }
-	next := func(corner, steps int) int { return corner - corner%3 + (corner+steps)%3 }
-	rises, signs := make([]vec.Vec, len(p.Indices)/3), make([]float32, len(p.Indices)/3)
+	rises, signs := make([]math32.Vector3, len(p.Indices)/3), make([]float32, len(p.Indices)/3)
 	for t := range rises {
 		rises[t], signs[t] = p.riseOfU(uvs, p.Indices[3*t:][:3])
 	}
+	fanOf, count := findFans(p.twinEdges(same), signs)
 
-	var fans unionFind
-	fans.reset(len(p.Indices))
-	type edge struct {
-		from, to uint32
-		sign     float32
-	}
-	open := map[edge]int{} // by the corner at which each starts
-	for corner := range p.Indices {
-		from, to, sign := vertexOf(corner), vertexOf(next(corner, 1)), signs[corner/3]
-		if other, found := open[edge{to, from, sign}]; found {
-			delete(open, edge{to, from, sign})
-			fans.join(uint32(corner), uint32(next(other, 1)))
-			fans.join(uint32(next(corner, 1)), uint32(other))
-		} else {
-			open[edge{from, to, sign}] = corner
-		}
-	}
-
-	sums := make([]math32.Vector3, len(p.Indices))
-	mapped := make([]int32, len(p.Positions)) // 1 plus a corner there whose triangle has an area in the image
+	fans := make([]math32.Vector4, count+1) // the first is for corners that have none
+	first := make([]int32, len(p.Positions))
 	for corner, vertex := range p.Indices {
-		if signs[corner/3] == 0 {
+		if fanOf[corner] == 0 {
 			continue
 		}
 		normal, here := vec.Widen(p.Normals[vertex]), vec.Widen(p.Positions[vertex])
 		side := func(steps int) vec.Vec {
-			return flattened(vec.Widen(p.Positions[p.Indices[next(corner, steps)]]).Sub(here), normal)
+			return flattened(vec.Widen(p.Positions[p.Indices[after(corner, steps)]]).Sub(here), normal)
 		}
 		angle := math.Acos(min(max(side(1).Dot(side(2)), -1), 1))
-		share := flattened(rises[corner/3], normal).Scale(angle).Narrow()
-		sums[fans.root(uint32(corner))].Add(&share)
-		mapped[same[vertex]] = int32(corner + 1)
+		share, fan := flattened(vec.Widen(rises[corner/3]), normal).Scale(angle).Narrow(), &fans[fanOf[corner]]
+		fan.Set(fan.X+share.X, fan.Y+share.Y, fan.Z+share.Z, signs[corner/3])
+		first[same[vertex]] = cmp.Or(first[same[vertex]], fanOf[corner])
 	}
 	p.Tangents = PerVertex(p, func(corner int) math32.Vector4 {
-		normal := vec.Widen(p.Normals[p.Indices[corner]])
-		if other := mapped[vertexOf(corner)]; signs[corner/3] == 0 && other > 0 {
-			corner = int(other - 1)
-		}
-		return Tangent(vec.Widen(sums[fans.root(uint32(corner))]), normal, signs[corner/3] < 0)
+		vertex := p.Indices[corner]
+		fan := fans[cmp.Or(fanOf[corner], first[same[vertex]])]
+		return Tangent(vec.Widen(math32.Vector3{X: fan.X, Y: fan.Y, Z: fan.Z}), vec.Widen(p.Normals[vertex]), fan.W < 0)
 	})
+}
+
+// after returns the corner that lies some steps further round a triangle.
+func after(corner, steps int) int { return corner - corner%3 + (corner+steps)%3 }
+
+// twinEdges returns, for the edge that starts at each corner, the corner at which the same edge starts in
+// the other direction, or -1. Where more than two triangles share an edge, the earliest pair up.
+func (p *Mesh) twinEdges(same []uint32) []int32 {
+	type queue struct{ first, last int32 }
+	waiting := map[uint64]queue{}
+	twins, later := make([]int32, len(p.Indices)), make([]int32, len(p.Indices))
+	for corner, vertex := range p.Indices {
+		twins[corner] = -1
+		if p.hasPointEdge(p.Indices[corner-corner%3:][:3]) {
+			continue
+		}
+		from, to, c := uint64(same[vertex]), uint64(same[p.Indices[after(corner, 1)]]), int32(corner)
+		edge, reverse := from<<32|to, to<<32|from
+		if q, found := waiting[reverse]; found {
+			if twins[c], twins[q.first] = q.first, c; q.first == q.last {
+				delete(waiting, reverse)
+			} else {
+				waiting[reverse] = queue{later[q.first], q.last}
+			}
+		} else if q, found := waiting[edge]; found {
+			later[q.last], waiting[edge] = c, queue{q.first, c}
+		} else {
+			waiting[edge] = queue{c, c}
+		}
+	}
+	return twins
+}
+
+func (p *Mesh) hasPointEdge(corners []uint32) bool {
+	a, b, c := p.Positions[corners[0]], p.Positions[corners[1]], p.Positions[corners[2]]
+	return a == b || b == c || c == a
+}
+
+// findFans numbers, from 1, the runs of triangles of one sign round each vertex. A triangle with no sign
+// starts none, and takes the sign of the first to reach it.
+func findFans(twins []int32, signs []float32) (fanOf []int32, count int32) {
+	fanOf, own := make([]int32, len(twins)), slices.Clone(signs)
+	for start := range fanOf {
+		sign := own[start/3]
+		if sign == 0 || fanOf[start] != 0 {
+			continue
+		}
+		count++
+		fanOf[start] = count
+		// One way round, the edge that leaves a corner leads on, and the other way the edge that arrives.
+		for _, way := range [...]struct{ toEdge, toCorner int }{{0, 1}, {2, 0}} {
+			for corner := start; twins[after(corner, way.toEdge)] >= 0; fanOf[corner], signs[corner/3] = count, sign {
+				corner = after(int(twins[after(corner, way.toEdge)]), way.toCorner)
+				if fanOf[corner] != 0 || signs[corner/3] == -sign {
+					break
+				}
+			}
+		}
+	}
+	return fanOf, count
 }
 
 // Tangent returns a direction as a tangent of unit length. For none, it takes any that crosses the normal.
@@ -90,16 +131,16 @@ func flattened(v, normal vec.Vec) vec.Vec { return v.Sub(normal.Scale(v.Dot(norm
 
 // riseOfU returns the direction in which u rises over a triangle, and -1 if the image is mirrored on it,
 // 1 if not, and 0 if it covers none of it.
-func (p *Mesh) riseOfU(uvs []math32.Vector2, corners []uint32) (vec.Vec, float32) {
+func (p *Mesh) riseOfU(uvs []math32.Vector2, corners []uint32) (math32.Vector3, float32) {
 	a, b, c := uvs[corners[0]], uvs[corners[1]], uvs[corners[2]]
 	upB, upC := float64(a.Y-b.Y), float64(a.Y-c.Y)
 	area := float64(b.X-a.X)*upC - float64(c.X-a.X)*upB
-	if area == 0 || AreaVector(p.Positions, corners) == (vec.Vec{}) {
-		return vec.Vec{}, 0
+	if area == 0 || p.hasPointEdge(corners) {
+		return math32.Vector3{}, 0
 	}
 	origin, sign := vec.Widen(p.Positions[corners[0]]), math.Copysign(1, area)
 	toB, toC := vec.Widen(p.Positions[corners[1]]).Sub(origin), vec.Widen(p.Positions[corners[2]]).Sub(origin)
-	return toB.Scale(upC).Sub(toC.Scale(upB)).Scale(sign), float32(sign)
+	return toB.Scale(upC).Sub(toC.Scale(upB)).Scale(sign).Unit().Narrow(), float32(sign)
 }
 
 // equalVertices returns, for each vertex, the first with its position, normal and coordinates.
