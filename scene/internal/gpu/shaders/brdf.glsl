@@ -13,27 +13,36 @@ uniform vec4 Environment[7];
 uniform sampler3D EnvironmentMap;
 
 const float dielectric = 0.04; // its reflectance, face on
+const float smoothest = 0.05;  // the least roughness, under which a light would leave no highlight
 const float bounce = 0.4;      // the share of a light that comes back from the room
+
+// What a surface reflects: its base colour times tinted, plus plain.
+struct Reflection { vec3 tinted, plain; };
 
 struct Point {
     vec3 position, toEye, normal, coatNormal;
     float occlusion, roughness, metallic, coat, coatRoughness, transmission;
     float spread; // of the normals within a pixel, from 0 to 1
+    float shine;  // the share of a metal's reflection that is kept
 };
 
 vec3 toEye(vec3 position) { return normalize(mix(vec3(0.0, 0.0, 1.0), -position, Perspective)); }
 
+// A fit of how bright a metal looks on the whole. A sharp highlight is too bright to show in full.
+float unclipped(float roughness) { return 0.35 + 0.65 * smoothstep(0.0, 0.7, roughness); }
+
 // finish scales the material's occlusion, roughness, metalness and coat. No roughness is under least.
 Point pointAt(vec3 position, vec3 normal, vec4 finish, float least) {
 #ifdef MATTE
-    float roughness = 1.0, metallic = 0.0;
+    float own = 1.0, roughness = 1.0, metallic = 0.0;
 #else
-    float roughness = clamp(Roughness * finish.g, least, 1.0), metallic = Metallic * finish.b;
+    float own = max(Roughness * finish.g, smoothest), roughness = clamp(own, least, 1.0), metallic = Metallic * finish.b;
 #endif
+    float shine = unclipped(own) / unclipped(roughness); // so that softening adds no brightness
     // Rough glass scatters some of what it lets through. So in effect does a small object, whose rims no pixel shows.
-    float frost = max(0.7 * Roughness * finish.g * Roughness * finish.g, 0.3 * least * least);
+    float frost = max(0.7 * own * own, 0.06 * least * least);
     return Point(position, toEye(position), normal, normal, mix(1.0, finish.r, OcclusionStrength), roughness, metallic,
-                 Clearcoat * finish.a, clamp(ClearcoatRoughness, least, 1.0), Transmission * (1.0 - frost), least * least * least);
+                 Clearcoat * finish.a, clamp(ClearcoatRoughness, least, 1.0), Transmission * (1.0 - frost), least * least * least, shine);
 }
 
 float fifth(float x) { return x * x * (x * x) * x; }
@@ -65,6 +74,20 @@ float diffuseShare(Point p) {
 
 float facing(vec3 normal, vec3 towards) { return clamp(dot(normal, towards), 1e-3, 1.0); }
 
+// A fit of the share of an even light that a white sheen reflects.
+float sheenAlbedo(float nv) { return 0.15 * SheenRoughness * SheenRoughness + (1.0 - nv) * mix(0.85 * (1.0 - nv), 0.33, SheenRoughness); }
+
+float underSheen(float nv) { return 1.0 - max(Sheen.r, max(Sheen.g, Sheen.b)) * sheenAlbedo(nv); }
+
+// The share of a point that its clear coat takes from all that lies under it.
+float coatShare(Point p) {
+#ifdef CLEARCOAT
+    return p.coat * mix(dielectric, 1.0, fifth(1.0 - facing(p.coatNormal, p.toEye)));
+#else
+    return 0.0;
+#endif
+}
+
 // Adds a light under which a white matte surface that faces it has the brightness strength.
 void addLight(inout Reflection sum, Point p, vec3 toLight, vec3 strength) {
     vec3 halfway = (toLight + p.toEye) * inversesqrt(2.000001 + 2.0 * dot(toLight, p.toEye));
@@ -73,16 +96,17 @@ void addLight(inout Reflection sum, Point p, vec3 toLight, vec3 strength) {
     float nv = facing(p.normal, p.toEye), nh = facing(p.normal, halfway);
     float grazing = fifth(1.0 - facing(halfway, p.toEye)), fresnel = mix(dielectric, 1.0, grazing);
     float specular = microfacets(p.roughness, nl, nv, nh);
-    float tinted = nl * mix((1.0 - fresnel) * diffuseShare(p), (1.0 - grazing) * specular, p.metallic);
+    float tinted = nl * mix((1.0 - fresnel) * diffuseShare(p), (1.0 - grazing) * specular * p.shine, p.metallic);
     vec3 plain = vec3(nl * specular * mix(fresnel, grazing, p.metallic));
 #ifdef SHEEN // Charlie's distribution and Ashikhmin's visibility
     float sharpness = 1.0 / max(SheenRoughness * SheenRoughness, 0.005);
-    plain += Sheen * (nl * (2.0 + sharpness) * pow(1.0001 - nh * nh, 0.5 * sharpness) / (8.0 * (nl + nv - nl * nv)));
+    tinted *= underSheen(nv);
+    plain = plain * underSheen(nv) + Sheen * (nl * (2.0 + sharpness) * pow(1.0001 - nh * nh, 0.5 * sharpness) / (8.0 * (nl + nv - nl * nv)));
 #endif
 #ifdef CLEARCOAT
     nl = max(dot(p.coatNormal, toLight), 0.0);
     nv = facing(p.coatNormal, p.toEye);
-    float coat = p.coat * mix(dielectric, 1.0, fifth(1.0 - nv));
+    float coat = coatShare(p);
     tinted *= 1.0 - coat;
     plain = mix(plain, vec3(nl * microfacets(p.coatRoughness, nl, nv, facing(p.coatNormal, halfway))), coat);
 #endif
@@ -95,13 +119,12 @@ vec3 irradiance(vec3 normal) { return max(IrradianceMean + IrradianceSlope * nor
 // The environment as a surface mirrors it. The map is an octahedron's net for each roughness, with
 // texels on its very edges so that no seam shows.
 vec3 mirrored(vec3 toEye, vec3 normal, float roughness) {
-#ifdef MATTE
-    return irradiance(normal);
-#else
     vec3 d = mix(reflect(-toEye, normal), normal, 0.9 * roughness * roughness);
-#ifdef BLURRED
+#if defined(MATTE)
+    return irradiance(normal);
+#elif defined(BLURRED)
     return irradiance(normalize(d));
-#endif
+#else
     d = ViewToWorld * d;
     d /= abs(d.x) + abs(d.y) + abs(d.z);
     vec2 at = d.y >= 0.0 ? d.xz : (1.0 - abs(d.zx)) * (2.0 * step(0.0, d.xz) - 1.0);
@@ -123,13 +146,15 @@ float addSurroundings(inout Reflection sum, Point p, vec3 ambient, vec3 room) {
     vec2 single = evenReflection(p.roughness, nv);
     float fresnel = dielectric * single.x + single.y, grazing = max(single.y, 0.0) / (single.x + single.y);
     float entering = (1.0 - fresnel) * (1.0 - p.metallic), through = entering * (1.0 - diffuseShare(p));
-    vec3 tinted = diffuse * (entering - through) + specular * ((1.0 - grazing) * p.metallic);
+    vec3 tinted = diffuse * (entering - through) + specular * ((1.0 - grazing) * p.shine * p.metallic);
     vec3 plain = specular * mix(fresnel, grazing, p.metallic);
 #ifdef SHEEN
-    plain += Sheen * (even + room * around) * (0.17 * SheenRoughness + 0.55 * (1.0 - nv) * (1.0 - nv));
+    tinted *= underSheen(nv);
+    through *= underSheen(nv);
+    plain = plain * underSheen(nv) + Sheen * (even + room * around) * sheenAlbedo(nv);
 #endif
 #ifdef CLEARCOAT
-    float coat = p.coat * mix(dielectric, 1.0, fifth(1.0 - facing(p.coatNormal, p.toEye)));
+    float coat = coatShare(p);
     tinted *= 1.0 - coat;
     through *= 1.0 - coat;
     plain = mix(plain, even + room * mirrored(p.toEye, p.coatNormal, p.coatRoughness) * shaped, coat);
@@ -149,7 +174,8 @@ float attenuation(float reach, float linearDecay, float quadraticDecay) {
 
 struct Lighting {
     Reflection reflection;
-    float room, through;
+    float room;             // for the tone mapping
+    float through, emitted; // the shares that show of what lies behind, and of the emission
 };
 
 // sunlight is the share that arrives of the light that casts shadows.
@@ -196,7 +222,7 @@ Lighting lightingAt(Point p, float sunlight) {
     ambient *= ambient;
     vec3 room = ambient + bounce * direct;
     float through = addSurroundings(sum, p, ambient, room);
-    float reflected = mix(ambient.g, room.g, min(EnvironmentStrength, 1.0));
-    return Lighting(sum, clamp(reflected * p.occlusion, 1e-6, 1.0), through);
+    float reflected = mix(ambient.g, room.g, min(EnvironmentStrength, 1.0)) * mix(1.0, p.shine, p.metallic);
+    return Lighting(sum, clamp(reflected * p.occlusion, 1e-6, 1.0), through, 1.0 - coatShare(p));
 }
 

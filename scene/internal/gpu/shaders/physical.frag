@@ -64,13 +64,21 @@ Lighting lighting() {
     return lightingAt(p, 1.0);
 #endif
 }
-#elif !defined(FINISHED)
-Lighting lighting() { return Lighting(Reflection(Tinted.rgb, Plain.rgb), max(Tinted.a, 1e-6), Plain.a); }
 #endif
+
+vec3 emission() {
+#if defined(EMISSIVE_MAP)
+    return Emission * linear(texture(EmissiveMap, EMISSIVE_MAP).rgb);
+#elif defined(PER_VERTEX)
+    return vec3(0.0); // the vertices have added it
+#else
+    return Emission;
+#endif
+}
 
 void main() {
     float alpha = SurfaceColor.a;
-    vec3 base = BaseColor * Color.rgb;
+    vec3 base = vec3(1.0);
 #ifdef COLOR_MAP
     vec4 texel = texture(ColorMap, COLOR_MAP);
     base *= linear(texel.rgb);
@@ -81,15 +89,14 @@ void main() {
     alpha *= Paint.a;
 #endif
 
-#ifdef FINISHED
+#if defined(FINISHED)
     vec3 color = Shade;
+#elif defined(PER_VERTEX)
+    vec3 color = displayed(base * Tinted.rgb + Plain.rgb + emission(), max(Tinted.a, 1e-6), Plain.a);
 #else
-    vec3 emissive = Emission;
-#ifdef EMISSIVE_MAP
-    emissive *= linear(texture(EmissiveMap, EMISSIVE_MAP).rgb);
-#endif
     Lighting l = lighting();
-    vec3 color = mix(displayed(l.reflection, base, emissive, l.room), GlowColor, Color.a);
+    vec3 color = displayed(base * Color.rgb * l.reflection.tinted + l.reflection.plain + emission() * l.emitted, l.room, Color.a);
+    vec3 Through = Color.rgb * l.through;
 #endif
 
 #ifdef MASKED
@@ -98,7 +105,7 @@ void main() {
 #if defined(GLASS)
     // The picture is in sRGB, where a plain sum of the two would be too bright.
     FragColor = vec4(color, 1.0) * alpha;
-    Behind = 1.0 - alpha + alpha * vec4(encoded(max(base * l.through, 0.0)) * (1.0 - color), 0.0);
+    Behind = 1.0 - alpha + alpha * vec4(encoded(max(base * Through, 0.0)) * (1.0 - color), 0.0);
 #elif defined(BLENDED)
     FragColor = vec4(color, alpha);
 #else

@@ -3,13 +3,13 @@ void main() {
     vec4 placed = placedPosition();
     vec3 position = (ToView * placed).xyz, normal = normalize(NormalToView * placedNormal());
     gl_Position = ToClip * placed;
-    Color = vec4(linear(Tint.rgb), Tint.a);
+    vec3 base = BaseColor * linear(Tint.rgb);
     passAlbedo();
 
     // A pixel of a small object covers many normals. Lit by one of them it would sparkle, so its light is softened.
     vec3 scale = abs(InstanceScale);
     float pixels = max(scale.x, max(scale.y, scale.z)) * length(Fit[0]) * Enlargement * PixelsPerUnit / max(gl_Position.w, 1e-6);
-    float leastRoughness = max(100.0 / (100.0 + pixels * sqrt(pixels)), 0.05);
+    float leastRoughness = max(100.0 / (100.0 + pixels * sqrt(pixels)), smoothest);
 
 #ifdef PER_VERTEX
 #ifdef DOUBLE_SIDED
@@ -24,18 +24,24 @@ void main() {
 #else
     Lighting l = lightingAt(pointAt(position, normal, vec4(1.0), leastRoughness), sunlight);
 #endif
+#ifndef EMISSIVE_MAP
+    l.reflection.plain += Emission * l.emitted;
+#endif
 #ifdef FINISHED
-    vec3 base = BaseColor * Color.rgb;
 #ifdef VERTEX_COLORS
     base *= Paint.rgb;
 #endif
-    Shade = mix(displayed(l.reflection, base, Emission, l.room), GlowColor, Color.a);
+    Shade = displayed(base * l.reflection.tinted + l.reflection.plain, l.room, Tint.a);
 #else
-    Tinted = vec4(l.reflection.tinted, l.room);
-    Plain = vec4(l.reflection.plain, l.through);
+    Tinted = vec4(base * l.reflection.tinted, l.room);
+    Plain = vec4(l.reflection.plain, Tint.a);
+#ifdef GLASS
+    Through = base * l.through;
+#endif
 #endif
 
 #else
+    Color = vec4(base, Tint.a);
     Position = vec4(position, leastRoughness);
     Normal = normal;
 #ifdef TANGENTS

@@ -18,12 +18,7 @@ vec3 toneMapped(vec3 c, float room) {
     return mix(vec3(newPeak), c * (newPeak / peak), 1.0 / (desaturation * (peak - newPeak) + 1.0));
 }
 
-// What a surface reflects: its base colour times tinted, plus plain.
-struct Reflection { vec3 tinted, plain; };
-
-vec3 displayed(Reflection r, vec3 base, vec3 emissive, float room) {
-    return encoded(toneMapped(max(base * r.tinted + r.plain + emissive, 0.0), room));
-}
+vec3 displayed(vec3 light, float room, float glow) { return mix(encoded(toneMapped(max(light, 0.0), room)), GlowColor, glow); }
 
 // Where nothing that is left to the pixels changes the colour, the vertices finish it. A faceted
 // part's vertices cannot finish its paint: only a triangle's last one has its normal.

@@ -9,6 +9,7 @@ const (
 	bounce        = 0.4 * linearSun
 	room          = linearAmbient + bounce
 	dielectric    = 0.04
+	smoothest     = 0.05
 	rise          = 0.55
 )
 
@@ -60,18 +61,32 @@ func (v *View) litPhysically(s *Sample) vec {
 		d := nh*nh*(a*a-1) + 1
 		return room*f.Occlusion*(1+rise*up*(2*nv*(1-a)+a)) + linearSun*nl*0.5*a*a/(d*d*(2*nl*nv*(1-a)+(nl+nv)*a))
 	}
-	mirrored := specular(f.Roughness)
-	tinted := (1-f.Metallic)*(1-dielectric)*(1-s.passing)*(linearAmbient*around+bounce*f.Occlusion+linearSun*nl) + f.Metallic*mirrored
+	own := max(f.Roughness, smoothest)
+	mirrored, shine := specular(own), unclipped(own)/unclipped(max(own, least))
+	tinted := (1-f.Metallic)*(1-dielectric)*(1-s.passing)*(linearAmbient*around+bounce*f.Occlusion+linearSun*nl) + f.Metallic*mirrored*shine
 	lost := 0.55 * max(f.Roughness, least) * room * around // among the microfacets; a metal gets it back
 	plain := (1 - f.Metallic) * dielectric * max(mirrored-lost, 0)
 	if f.Clearcoat > 0 {
 		tinted, plain = tinted*(1-dielectric*f.Clearcoat), plain+dielectric*f.Clearcoat*(specular(p.ClearcoatRoughness)-plain)
 	}
-	light := Linear(s.Albedo.RGB).Scale(tinted).Add(trimesh.Grey(plain)).Add(s.emission())
+	light := Linear(s.Albedo.RGB).Scale(tinted).Add(trimesh.Grey(plain))
 	if p.Sheen != (vec{}) {
-		light = light.AddScaled(p.Sheen, (room*around+linearSun*nl)*(0.17*p.SheenRoughness+0.55*(1-nv)*(1-nv)))
+		light = withSheen(light, p, nv, room*around+linearSun*nl)
 	}
-	return Encoded(toneMapped(light, room*f.Occlusion+1e-6))
+	return Encoded(toneMapped(light.Add(s.emission()), room*f.Occlusion*(1-f.Metallic*(1-shine))+1e-6))
+}
+
+// unclipped returns how bright a metal looks on the whole, as a share of a rough one.
+func unclipped(roughness float32) float32 {
+	t := min(roughness/0.7, 1)
+	return 0.35 + 0.65*t*t*(3-2*t)
+}
+
+// withSheen lays a sheen, on which some light falls, over what a surface reflects.
+func withSheen(under vec, p *trimesh.Physical, nv, light float32) vec {
+	r := p.SheenRoughness
+	albedo := 0.15*r*r + (1-nv)*(0.85*(1-nv)*(1-r)+0.33*r)
+	return under.Scale(1-max(p.Sheen.X, p.Sheen.Y, p.Sheen.Z)*albedo).AddScaled(p.Sheen, light*albedo)
 }
 
 func (s *Sample) emission() vec {
@@ -81,7 +96,7 @@ func (s *Sample) emission() vec {
 // passing returns the share of the light that enters a surface and goes straight on.
 func (v *View) passing(p *trimesh.Physical, roughness float32) float32 {
 	least := v.leastRoughness()
-	return p.Transmission * (1 - max(0.7*roughness*roughness, 0.3*least*least))
+	return p.Transmission * (1 - max(0.7*roughness*roughness, 0.06*least*least))
 }
 
 // Through returns the share of what lies behind glass that shows through it.
@@ -96,9 +111,9 @@ func MeanGain(f trimesh.Finish) float32 {
 
 // MeanLinear returns about the linear colour of a physical sample, whichever way it faces.
 func (s *Sample) MeanLinear() trimesh.Vec {
-	p := &s.Material.Physical
-	return Linear(s.Albedo.RGB).Scale(MeanGain(s.Finish)*(1-s.passing*(1-s.Finish.Metallic))).
-		AddScaled(p.Sheen, (room*s.Finish.Occlusion+0.5*linearSun)*(0.17*p.SheenRoughness+0.09)).
+	const meanFacing = 0.63
+	under := Linear(s.Albedo.RGB).Scale(MeanGain(s.Finish) * (1 - s.passing*(1-s.Finish.Metallic)))
+	return withSheen(under, &s.Material.Physical, meanFacing, room*s.Finish.Occlusion+0.5*linearSun).
 		Add(trimesh.Grey(dielectric * s.Finish.Clearcoat * 0.5)).Add(s.emission())
 }
 
