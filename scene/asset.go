@@ -6,6 +6,7 @@ import (
 	"github.com/respawn/respawn/scene/internal/cull"
 	"github.com/respawn/respawn/scene/internal/gpu"
 	"github.com/respawn/respawn/scene/internal/graph"
+	"github.com/respawn/respawn/scene/internal/playback"
 	"github.com/respawn/respawn/scene/model"
 )
 
@@ -18,6 +19,7 @@ type asset struct {
 	faces       []graph.Faces
 	images      map[*model.Image]*gpu.Image
 	drawn       *gpu.Model
+	clips       *playback.Library // nil if it has none
 	rays        rays
 
 	space
@@ -37,9 +39,11 @@ func newAsset(ctx context.Context, data *model.Model, opts LoadOptions) (*asset,
 	a := &asset{keepsOrigin: opts.KeepOrigin, nodes: data.Nodes, warnings: data.Warnings, files: data.Files}
 	if a.keepsOrigin {
 		a.space = fileSpace(data.Bounds())
+		a.clips = playback.NewLibrary(data.Rig, 1/a.unit())
 		a.warnings = a.warnIfRounded(a.warnings, a.files)
 	} else {
 		a.space = centre(data)
+		a.clips = playback.NewLibrary(data.Rig, 1)
 	}
 	a.bytes = data.Bytes()
 	var levels []model.Level
@@ -71,7 +75,7 @@ func newAsset(ctx context.Context, data *model.Model, opts LoadOptions) (*asset,
 // link readies the asset's meshes for drawing. image says what to draw for a picture.
 func (a *asset) link(cache *Cache, image func(*model.Image) *gpu.Image) {
 	a.cache, a.images = cache, map[*model.Image]*gpu.Image{}
-	a.drawn = gpu.NewModel(a.meshes, func(picture *model.Image) *gpu.Image {
+	a.drawn = gpu.NewModel(a.meshes, a.clips, func(picture *model.Image) *gpu.Image {
 		img := a.images[picture]
 		if img == nil {
 			img = image(picture)

@@ -21,6 +21,8 @@ type batch struct {
 	group  *graph.Group
 	shape  graph.Shape
 	closed bool
+	posed  bool        // it has played a clip
+	reach  math32.Box3 // holds the model at rest and in those clips, in the asset's space
 
 	detail     float32
 	showLevels bool
@@ -55,6 +57,7 @@ type pass struct {
 
 func (b *batch) init(m *Model, rows cull.Source, state func() (sourceState, workers.Runner), group *graph.Group) {
 	b.model, b.rows, b.state, b.group, b.detail = m, rows, state, group, DefaultDetail
+	b.reach = m.asset.box
 	b.environment, b.environmentStrength = &m.asset.cache.studio, 1
 	b.shape = graph.Shape{
 		Materials: m.asset.drawn.Materials(), Defines: gls.ShaderDefines{}, Faces: m.asset.faces, Box: m.Bounds(), Fit: m.fit(),
@@ -84,6 +87,17 @@ func (b *batch) receive(shadows *gpu.ShadowMap) {
 	}
 }
 
+// pose has the batch drawn by the phases of its objects, which may be anywhere in bounds.
+func (b *batch) pose(bounds math32.Box3) {
+	b.posed, b.warm = true, b.warm && b.posed
+	b.shape.Defines.Set(gpu.Posed, "")
+	for _, p := range []*pass{&b.picture, &b.shadow, &b.single} {
+		p.placement.Posed = true
+	}
+	b.reach.Union(&bounds)
+	b.shape.SetReach(b.model.fitted(b.reach))
+}
+
 // A viewpoint takes the space of the rows to a picture of so many pixels.
 type viewpoint struct {
 	modelView, projection *math32.Matrix4
@@ -92,7 +106,7 @@ type viewpoint struct {
 
 func (b *batch) aim(p *pass, c viewpoint) {
 	var toClip math32.Matrix4
-	m := b.model.cullModel()
+	m := b.model.cullModel(b.reach)
 	if p != &b.picture {
 		m.Transparent = 0 // it needs no order
 	}
@@ -105,7 +119,7 @@ func (b *batch) aim(p *pass, c viewpoint) {
 func (b *batch) cull(p *pass, c viewpoint) {
 	state, threads := b.state()
 	asset := b.model.asset
-	b.culler.Reserve(cull.Options{Slots: state.slots, Levels: asset.levels.Len(), Sorted: asset.transparent != 0, Keep: b.casts})
+	b.culler.Reserve(cull.Options{Slots: state.slots, Levels: asset.levels.Len(), Sorted: asset.transparent != 0, Posed: b.posed, Keep: b.casts})
 	rows := b.rows
 	if p == &b.picture && b.casts && b.gathered == state {
 		rows = nil
@@ -118,13 +132,10 @@ func (b *batch) cull(p *pass, c viewpoint) {
 	if state.live == 0 {
 		return
 	}
-	if out := p.instances.Map(state.live, state.slots); out != nil {
-		if p.lists = b.culler.Run(rows, &p.view, threads, out); !p.instances.Unmap() {
-			p.lists = nil
-		}
-		if p == &b.shadow {
-			b.gathered = state
-		}
+	if !p.instances.Fill(state.live, state.slots, b.posed, func(out cull.Objects) { p.lists = b.culler.Run(rows, &p.view, threads, out) }) {
+		p.lists = nil
+	} else if p == &b.shadow {
+		b.gathered = state
 	}
 }
 
@@ -142,6 +153,9 @@ func (b *batch) pictureViewpoint(gs *gls.GLS, info *core.RenderInfo, modelView *
 		c.width, c.height = b.model.asset.drawn.Viewport()
 	}
 	b.model.asset.drawn.Surround(gs, material, b.environment, b.environmentStrength, info, c.height)
+	if b.posed {
+		b.model.asset.drawn.Pose(gs)
+	}
 	if b.shadowMap != nil {
 		b.shadowMap.Receive(gs, info, c.height)
 	}
@@ -165,7 +179,7 @@ func (b *batch) drawMesh(gs *gls.GLS, info *core.RenderInfo, m *graph.Mesh, mate
 	b.aim(p, b.pictureViewpoint(gs, info, m.ModelViewMatrix(), material))
 	p.placement.ShowLevels = b.showLevels
 	p.placement.Upload(gs, b.uniform.Location(gs))
-	work := b.model.asset.drawn.DrawOne(gs, material, &p.placement, p.view.Level(m.History), m.Style.Color)
+	work := b.model.asset.drawn.DrawOne(gs, material, &p.placement, p.view.Level(m.History), m.Style)
 	b.picture.work.Add(work)
 	return work.Calls
 }
@@ -191,7 +205,7 @@ func (b *batch) cast(gs *gls.GLS, root *core.Node, sun viewpoint) (work gpu.Work
 			modelView.MultiplyMatrices(view, &world)
 			b.aim(p, sun)
 			err = b.shadowMap.Cast(gs, drawn, &p.placement, func(material int) {
-				work.Add(drawn.DrawOne(gs, material, &p.placement, p.view.Level(new(uint8)), 0))
+				work.Add(drawn.DrawOne(gs, material, &p.placement, p.view.Level(new(uint8)), m.Style()))
 			})
 		}
 	})

@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"time"
+
 	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/pool"
@@ -20,6 +22,7 @@ func (p *poolNode[T]) Remember() {
 		}
 	}
 	p.edits++
+	p.rememberedAt = p.objects.Now()
 	p.forPages(p.remember)
 }
 
@@ -33,6 +36,14 @@ func (p *poolNode[T]) SetBlend(t float32) {
 }
 
 func (p *poolNode[T]) blending() bool { return p.earlier != nil && p.blend < 1 }
+
+// drawnTime returns the time on the pool's clock that is to be drawn.
+func (p *poolNode[T]) drawnTime() time.Duration {
+	if !p.blending() {
+		return p.objects.Now()
+	}
+	return p.rememberedAt + time.Duration(float64(p.blend)*float64(p.objects.Now()-p.rememberedAt))
+}
 
 func (p *poolNode[T]) forget(slot int) {
 	if p.earlier != nil {

@@ -246,7 +246,7 @@ func (c *Cache) Prune() {
 // CacheStats is a snapshot of a cache.
 type CacheStats struct {
 	Models, Images int // held now
-	Bytes          int // of their vertices, indices and pixels
+	Bytes          int // of their vertices, indices, baked clips and pixels
 	Hits, Reads    int // loads that were answered from the cache, and those that were not
 }
 
@@ -258,7 +258,7 @@ func (c *Cache) Stats() CacheStats {
 	for _, e := range c.entries {
 		if e.asset != nil {
 			s.Models++
-			s.Bytes += e.asset.bytes
+			s.Bytes += e.asset.bytes + e.asset.clips.Bytes()
 		}
 	}
 	for _, image := range c.images {

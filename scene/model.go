@@ -74,11 +74,14 @@ func (m *Model) Extent() math32.Vector3 {
 	return extent(m.Bounds())
 }
 
-// Bounds returns the box round the model, measured from its origin. An object that is not turned
+// Bounds returns the box round the model at rest, measured from its origin. An object that is not turned
 // stands on the ground at a height of -Bounds().Min.Y.
-func (m *Model) Bounds() math32.Box3 {
+func (m *Model) Bounds() math32.Box3 { return m.fitted(m.asset.box) }
+
+// fitted takes a box from the asset's space to this model's size and axes.
+func (m *Model) fitted(box math32.Box3) math32.Box3 {
 	fit := m.fit()
-	a, b := m.asset.box.Min, m.asset.box.Max
+	a, b := box.Min, box.Max
 	a.ApplyMatrix4(&fit)
 	b.ApplyMatrix4(&fit)
 	return math32.Box3{Min: *a.Clone().Min(&b), Max: *b.Max(&a)}
@@ -128,9 +131,9 @@ func (m *Model) fit() math32.Matrix4 {
 
 func (m *Model) scale() float32 { return m.size / m.asset.side }
 
-func (m *Model) cullModel() cull.Model {
+func (m *Model) cullModel(box math32.Box3) cull.Model {
 	a := m.asset
-	return cull.Model{Radius: m.scale() * a.reach(), Triangles: a.triangles, Transparent: a.transparent, Levels: a.levels, Size: m.scale()}
+	return cull.Model{Radius: m.scale() * radius(box), Triangles: a.triangles, Transparent: a.transparent, Levels: a.levels, Size: m.scale()}
 }
 
 func (m *Model) validate() error {

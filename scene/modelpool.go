@@ -15,6 +15,7 @@ import (
 type Drawable interface {
 	core.INode
 	Transformer
+	Animator
 	Querier
 	// Model returns the model that the pool copies.
 	Model() *Model
@@ -41,10 +42,11 @@ type Drawable interface {
 // A modelPool is what node pools and entity pools share: they hand out rows that show one model.
 type modelPool[T any] struct {
 	poolNode[T]
-	batch   batch
-	queries queries
-	kind    modelPoolKind
-	levels  *pool.Component[uint8] // the one that each object had last; nil if the model has none
+	batch     batch
+	animation animation[T]
+	queries   queries
+	kind      modelPoolKind
+	levels    *pool.Component[uint8] // the one that each object had last; nil if the model has none
 }
 
 type modelPoolKind interface {
@@ -81,7 +83,11 @@ func (p *modelPool[T]) asBatch() *batch { return &p.batch }
 func (p *modelPool[T]) Model() *Model { return p.batch.model }
 
 func (p *modelPool[T]) styleAt(slot int) cull.Style {
-	return cull.Style{Color: uint32(p.kind.colorAt(slot))}
+	var phase [1]cull.Phase
+	if p.batch.posed {
+		p.phases(spanOf(slot), phase[:])
+	}
+	return cull.Style{Color: uint32(p.kind.colorAt(slot)), Phase: phase[0]}
 }
 
 // Color returns an object's colour, or 0 if h is stale.
@@ -128,6 +134,9 @@ func (p *rowSource[T]) Gather(number int, page *cull.Page) {
 		if p.blending() {
 			blendRows(room, p.earlier.Rows(span), rows, p.blend)
 			rows = room
+		}
+		if p.batch.posed {
+			(*modelPool[T])(p).phases(span, page.Phases[n:])
 		}
 		if p.levels != nil {
 			page.History = p.levels.Rows(pool.Span{From: from, To: span.To})

@@ -62,16 +62,13 @@ func (s *space) takeFromFile(l model.Level) model.Level {
 	return l
 }
 
-// reach returns the radius of a sphere about the origin that holds the box.
-func (s *space) reach() float32 {
-	corner := s.box.Min
-	return corner.Negate().Max(&s.box.Max).Length()
-}
+// radius returns that of a sphere about the origin that holds a box.
+func radius(box math32.Box3) float32 { return box.Min.Negate().Max(&box.Max).Length() }
 
 // warnIfRounded adds a warning for a model so far from its origin that it loses its shape.
 func (s *space) warnIfRounded(warnings, files []string) []string {
 	const farthest = 1e4 // of its lengths; there a float32 steps by a thousandth of one
-	if s.reach() <= farthest*s.side {
+	if radius(s.box) <= farthest*s.side {
 		return warnings
 	}
 	name := "the model"
@@ -79,7 +76,7 @@ func (s *space) warnIfRounded(warnings, files []string) []string {
 		name = files[0]
 	}
 	return append(warnings, fmt.Sprintf("%s is %.3g long and %.3g from its origin, so its vertices are rounded; centre it, or move the origin in the file",
-		name, s.fileSize, s.reach()*s.unit()))
+		name, s.fileSize, radius(s.box)*s.unit()))
 }
 
 // extent stands in for Box3.Size, which g3n returns negated.

@@ -25,9 +25,17 @@ func Hidden() math32.Vector3 { return math32.Vector3{X: math.Float32frombits(sig
 
 // Phase says which of a model's baked frames pose an object. The zero value is the rest pose.
 type Phase struct {
-	// Frames are that of the clip, and those of two clips that it fades from. A fraction leads on to the next frame.
-	Frames [3]float32
+	Frames [3]uint32 // of the clip, and of two that it fades from
 	Shares [2]uint16 // of the last two, out of 65535
+}
+
+// FractionBits of a frame's number say how far it is on the way to the next.
+const FractionBits = 14
+
+// Objects are rows and, if they are posed, a phase for each.
+type Objects struct {
+	Rows   []Row
+	Phases []Phase
 }
 
 // Style is what an object that is drawn by itself has besides its transform.
@@ -71,7 +79,7 @@ type Culler struct {
 	view           *View
 	wave           []Page
 	first          int // the number of the wave's first page
-	out            []Row
+	out            Objects
 	classify, copy workers.Job
 }
 
@@ -80,6 +88,7 @@ type Options struct {
 	Slots  int // of the source
 	Levels int
 	Sorted bool // a view may have transparent levels
+	Posed  bool // the source has phases
 	Keep   bool // Run can be called again without a source
 }
 
@@ -93,15 +102,16 @@ func (c *Culler) Reserve(o Options) {
 	if !o.Keep {
 		pages = min(pages, wavePages)
 	}
-	if missing := pages - len(c.pages); missing > 0 || pages > 0 && len(c.pages[0].Scratch) < min(o.Slots, PageSize) {
+	if missing := pages - len(c.pages); missing > 0 || pages > 0 && len(c.pages[0].Scratch) < min(o.Slots, PageSize) ||
+		o.Posed && pages > 0 && c.pages[0].Phases == nil {
 		c.pages = append(c.pages, make([]Page, max(missing, 0))...)
 		for k := range c.pages {
-			c.pages[k].reserve(min(o.Slots, PageSize))
+			c.pages[k].reserve(min(o.Slots, PageSize), o.Posed)
 		}
 	}
 	lists := 2 * o.Levels * (c.count/wavePages + 1)
 	if o.Sorted {
-		c.sorter.reserve(o.Slots, lists)
+		c.sorter.reserve(o.Slots, lists, o.Posed)
 		lists += o.Slots
 	}
 	c.lists = slices.Grow(c.lists[:0], lists)
@@ -110,7 +120,7 @@ func (c *Culler) Reserve(o Options) {
 // Run writes the rows that view sees to out, which has room for all, and returns their lists, which
 // last until the next call. Those of transparent levels come last, from far to near. With a nil source
 // it uses the rows of the last run. It never reads out.
-func (c *Culler) Run(source Source, view *View, threads workers.Runner, out []Row) []List {
+func (c *Culler) Run(source Source, view *View, threads workers.Runner, out Objects) []List {
 	c.source, c.view, c.out, c.lists = source, view, out, c.lists[:0]
 	c.sorter.lists = c.sorter.lists[:0]
 	for c.first = 0; c.first < c.count; c.first += wavePages {
@@ -125,7 +135,7 @@ func (c *Culler) Run(source Source, view *View, threads workers.Runner, out []Ro
 		}
 	}
 	c.lists = c.sorter.farToNear(out, c.lists, view, threads)
-	c.source, c.out = nil, nil
+	c.source, c.out = nil, Objects{}
 	return c.lists
 }
 
@@ -168,7 +178,7 @@ func end(lists []List) int32 {
 
 func (c *Culler) copyPages(_, lo, hi int) {
 	for k := lo; k < hi; k++ {
-		c.wave[k].copyTo(c.out, c.sorter.rows, c.view)
+		c.wave[k].copyTo(&c.out, &c.sorter.unsorted, c.view)
 	}
 }
 

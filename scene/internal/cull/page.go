@@ -20,6 +20,7 @@ const (
 type Page struct {
 	Rows    []Row // the source's own, or the start of Scratch
 	Scratch []Row
+	Phases  []Phase // as long as Scratch, if the rows are posed
 
 	// For a model with levels: the level that each slot had last, which is 0 at the start of a life,
 	// and the slot of each row, unless the page is full.
@@ -32,9 +33,12 @@ type Page struct {
 	class        [PageSize]class
 }
 
-func (p *Page) reserve(rows int) {
+func (p *Page) reserve(rows int, posed bool) {
 	if len(p.Scratch) < rows {
 		p.Scratch = make([]Row, min(max(rows, 2*len(p.Scratch)), PageSize))
+	}
+	if posed && len(p.Phases) < len(p.Scratch) {
+		p.Phases = make([]Phase, len(p.Scratch))
 	}
 }
 
@@ -130,29 +134,38 @@ func (p *Page) chooseLevels(v *View) {
 	}
 }
 
-// copyTo copies each row that is seen to its place in out, or in unsorted if it is transparent.
-func (p *Page) copyTo(out, unsorted []Row, v *View) {
+// copyTo copies each object that is seen to its place in out, or in unsorted if it is transparent.
+func (p *Page) copyTo(out, unsorted *Objects, v *View) {
 	if p.seen == 0 {
 		return
 	}
-	var next [classes]unsafe.Pointer // bounds are checked once for each class
+	var rows, phases [classes]unsafe.Pointer // bounds are checked once for each class
+	posed := out.Phases != nil
 	for c := range class(2 * v.levels.Len()) {
-		to := out
+		to, from, n := out, p.next[c], p.counts[c]
 		if v.sorts(c) {
 			to = unsorted
 		}
-		if to = to[p.next[c]:][:p.counts[c]]; len(to) == len(p.Rows) {
-			copy(to, p.Rows)
+		switch {
+		case int(n) == len(p.Rows):
+			if copy(to.Rows[from:][:n], p.Rows); posed {
+				copy(to.Phases[from:][:n], p.Phases)
+			}
 			return
-		} else if len(to) > 0 {
-			next[c] = unsafe.Pointer(&to[0])
+		case n > 0:
+			if rows[c] = unsafe.Pointer(&to.Rows[from:][:n][0]); posed {
+				phases[c] = unsafe.Pointer(&to.Phases[from:][:n][0])
+			}
 		}
 	}
 	var copied [classes]uintptr
 	for k, i := range p.index[:p.seen] {
 		c := p.class[uint8(k)] % classes
-		move(unsafe.Add(next[c], copied[c]), &p.Rows[i])
-		copied[c] += unsafe.Sizeof(Row{})
+		move(unsafe.Add(rows[c], copied[c]*unsafe.Sizeof(Row{})), &p.Rows[i])
+		if posed {
+			*(*Phase)(unsafe.Add(phases[c], copied[c]*unsafe.Sizeof(Phase{}))) = p.Phases[i]
+		}
+		copied[c]++
 	}
 }
 

@@ -12,10 +12,11 @@ import (
 
 // A sorter orders the objects of a transparent model, in time linear in their number.
 type sorter struct {
-	rows        []Row // before they are sorted, as the output may be too slow to read back
+	unsorted    Objects // kept apart, as the output may be too slow to read back
 	lists       []List
 	keys, spare []uint64 // the depth, the class in a byte, and the index in three
-	out         []Row
+	out         Objects
+	first       int // in out
 	copy        workers.Job
 }
 
@@ -31,16 +32,19 @@ const (
 	callTriangles = 500
 )
 
-func (s *sorter) reserve(rows, lists int) {
+func (s *sorter) reserve(rows, lists int, posed bool) {
 	if s.copy == nil {
 		s.copy = s.copyRows
 	}
-	s.rows, s.lists = slices.Grow(s.rows[:0], rows)[:rows], slices.Grow(s.lists[:0], lists)
+	s.unsorted.Rows, s.lists = slices.Grow(s.unsorted.Rows[:0], rows)[:rows], slices.Grow(s.lists[:0], lists)
+	if posed {
+		s.unsorted.Phases = slices.Grow(s.unsorted.Phases[:0], rows)[:rows]
+	}
 	s.keys, s.spare = slices.Grow(s.keys[:0], rows), slices.Grow(s.spare[:0], rows)
 }
 
 // farToNear copies its rows to out, after those of lists, and returns all the lists.
-func (s *sorter) farToNear(out []Row, lists []List, v *View, threads workers.Runner) []List {
+func (s *sorter) farToNear(out Objects, lists []List, v *View, threads workers.Runner) []List {
 	if len(s.lists) == 0 {
 		return lists
 	}
@@ -48,7 +52,7 @@ func (s *sorter) farToNear(out []Row, lists []List, v *View, threads workers.Run
 	least, most := uint32(math.MaxUint32), uint32(0)
 	for _, l := range s.lists {
 		for i := l.First; i < l.First+l.Count; i++ {
-			depth := radix.Key(-dot(&v.z, &s.rows[i].Position))
+			depth := radix.Key(-dot(&v.z, &s.unsorted.Rows[i].Position))
 			least, most = min(least, depth), max(most, depth)
 			s.keys = append(s.keys, uint64(depth)<<32|uint64(classOf(l))<<indexBits|uint64(i))
 		}
@@ -70,14 +74,17 @@ func (s *sorter) farToNear(out []Row, lists []List, v *View, threads workers.Run
 		lists = drawn.extend(lists, n, 1)
 		n++
 	}
-	s.out = out[int(n)-len(s.keys):]
+	s.out, s.first = out, int(n)-len(s.keys)
 	threads.Run(len(s.keys), pagesPerJob*PageSize, s.copy)
-	s.out = nil
+	s.out = Objects{}
 	return lists
 }
 
 func (s *sorter) copyRows(_, lo, hi int) {
 	for i, key := range s.keys[lo:hi] {
-		move(unsafe.Pointer(&s.out[lo+i]), &s.rows[key&(1<<indexBits-1)])
+		to, from := s.first+lo+i, key&(1<<indexBits-1)
+		if move(unsafe.Pointer(&s.out.Rows[to]), &s.unsorted.Rows[from]); s.out.Phases != nil {
+			s.out.Phases[to] = s.unsorted.Phases[from]
+		}
 	}
 }

@@ -30,8 +30,18 @@ func shareCorners(in model.Part) model.Part {
 		position math32.Vector3
 		uv       math32.Vector2
 		color    [4]uint8
+
+		bound          math32.Vector3
+		bones, weights [4]uint16
+		morphed        int // the vertex itself if morphs move it, as no other need move alike
 	}
 	out := model.Part{Material: in.Material, Indices: make([]uint32, 0, len(in.Indices))}
+	skin := in.Skin
+	if skin != nil {
+		if out.Skin = new(model.Skin); skin.MorphStarts != nil {
+			out.Skin.MorphStarts = []uint32{0}
+		}
+	}
 	add := func(from uint32) uint32 {
 		out.Positions, out.Normals = append(out.Positions, in.Positions[from]), append(out.Normals, in.Normals[from])
 		if in.UVs != nil {
@@ -39,6 +49,9 @@ func shareCorners(in model.Part) model.Part {
 		}
 		if in.Colors != nil {
 			out.Colors = append(out.Colors, in.Colors[from])
+		}
+		if skin != nil {
+			appendSkin(out.Skin, skin, from)
 		}
 		return uint32(len(out.Positions) - 1)
 	}
@@ -51,6 +64,12 @@ func shareCorners(in model.Part) model.Part {
 		}
 		if in.Colors != nil {
 			c.color = in.Colors[v]
+		}
+		if skin != nil {
+			c.bound, c.bones, c.weights = skin.Positions[v], skin.Bones[v], skin.Weights[v]
+			if skin.MorphStarts != nil && skin.MorphStarts[v] < skin.MorphStarts[v+1] {
+				c.morphed = v + 1
+			}
 		}
 		if _, known := seen[c]; !known {
 			seen[c] = add(uint32(v))
@@ -84,9 +103,22 @@ func shareCorners(in model.Part) model.Part {
 				carrier[v] = add(v)
 			} else {
 				carrier[v], taken[shared[v]], out.Normals[shared[v]] = shared[v], true, in.Normals[v]
+				if skin != nil {
+					out.Skin.Normals[shared[v]] = skin.Normals[v]
+				}
 			}
 		}
 		out.Indices = append(out.Indices, shared[triangle[(last+1)%3]], shared[triangle[(last+2)%3]], carrier[v])
 	}
 	return out
+}
+
+// appendSkin adds vertex v of a skin that has no tangents to another.
+func appendSkin(to, from *model.Skin, v uint32) {
+	to.Positions, to.Normals = append(to.Positions, from.Positions[v]), append(to.Normals, from.Normals[v])
+	to.Bones, to.Weights = append(to.Bones, from.Bones[v]), append(to.Weights, from.Weights[v])
+	if from.MorphStarts != nil {
+		to.Morphs = append(to.Morphs, from.Morphs[from.MorphStarts[v]:from.MorphStarts[v+1]]...)
+		to.MorphStarts = append(to.MorphStarts, uint32(len(to.Morphs)))
+	}
 }

@@ -3,87 +3,140 @@ package gpu
 import (
 	"unsafe"
 
+	"github.com/g3n/engine/gls"
 	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/respawn/respawn/scene/internal/cull"
 )
 
-// Instances is a GL buffer of rows, for one model. The zero value is ready.
+// Instances is GL's copy of the objects to draw, for one model. The zero value is ready.
 type Instances struct {
-	buffer   uint32
-	capacity int
-	arrays   []vertexArray // by the mesh's id
+	rows   stream[cull.Row]
+	phases stream[cull.Phase] // only if they are posed
+	arrays []vertexArray      // by the mesh's id
 }
 
-// A vertexArray joins a mesh to the rows from first on. GL 3.3 cannot start a draw at another row.
+// A vertexArray joins a mesh to the objects from first on. GL 3.3 cannot start a draw at another.
 type vertexArray struct {
 	name  uint32
 	first int32
+	posed bool
 }
 
-// Map returns memory for n rows, to be written and not read, or nil if GL has none. most is the
-// largest that n can be.
-func (b *Instances) Map(n, most int) []cull.Row {
-	b.bindBuffer()
-	if n > b.capacity || n < b.capacity/8 {
-		b.resize(min(n+n/4, most))
+// serves reports whether the array exists, and is for objects that are posed or not.
+func (a *vertexArray) serves(posed bool) bool { return a.name != 0 && a.posed == posed }
+
+func (a *vertexArray) free() {
+	if a.name != 0 {
+		name := a.name
+		gl.DeleteVertexArrays(1, &name)
 	}
-	// Invalidating lets the driver hand out fresh memory while the GPU still reads the last frame's.
-	memory := gl.MapBufferRange(gl.ARRAY_BUFFER, 0, n*rowSize, gl.MAP_WRITE_BIT|gl.MAP_INVALIDATE_BUFFER_BIT)
-	if memory == nil {
-		return nil
+}
+
+// Fill gives write the memory for n objects, to be written and not read. most is the largest that n can
+// be. It is false if GL has no memory or has lost it, as when the screen's mode changes.
+func (b *Instances) Fill(n, most int, posed bool, write func(cull.Objects)) bool {
+	out := cull.Objects{Rows: b.rows.open(n, most)}
+	if posed {
+		out.Phases = b.phases.open(n, most)
 	}
-	return unsafe.Slice((*cull.Row)(memory), n)
-}
-
-// Unmap hands the rows to GL. It is false if they were lost, as when the screen's mode changes.
-func (b *Instances) Unmap() bool { return gl.UnmapBuffer(gl.ARRAY_BUFFER) }
-
-func (b *Instances) bindBuffer() {
-	if b.buffer != 0 {
-		gl.BindBuffer(gl.ARRAY_BUFFER, b.buffer)
-		return
+	whole := out.Rows != nil && (out.Phases != nil) == posed
+	if whole {
+		write(out)
 	}
-	b.buffer = newBuffer()
-	b.resize(1)
+	rows, phases := out.Rows == nil || b.rows.close(), out.Phases == nil || b.phases.close()
+	return whole && rows && phases
 }
 
-func (b *Instances) resize(rows int) {
-	b.capacity = rows
-	gl.BufferData(gl.ARRAY_BUFFER, rows*rowSize, nil, gl.STREAM_DRAW)
+func (b *Instances) knows(m *mesh, posed bool) bool {
+	return m.id < len(b.arrays) && b.arrays[m.id].serves(posed)
 }
 
-func (b *Instances) knows(m *mesh) bool { return m.id < len(b.arrays) && b.arrays[m.id].name != 0 }
-
-func (b *Instances) bind(m *mesh, first int32) {
+func (b *Instances) bind(gs *gls.GLS, m *mesh, posed bool, first int32) {
 	if missing := m.id + 1 - len(b.arrays); missing > 0 {
 		b.arrays = append(b.arrays, make([]vertexArray, missing)...)
 	}
 	array := &b.arrays[m.id]
-	if array.name == 0 {
-		*array = vertexArray{m.newVertexArray(), -1}
-		for k := range uint32(len(instanceLayout)) {
-			gl.EnableVertexAttribArray(firstInstanceLocation + k)
-			gl.VertexAttribDivisor(firstInstanceLocation+k, 1)
+	if !array.serves(posed) {
+		array.free()
+		*array = vertexArray{m.newVertexArray(gs, posed), -1, posed}
+		for k := firstInstanceLocation; k < phaseLocation || posed && k == phaseLocation; k++ {
+			gl.EnableVertexAttribArray(k)
+			gl.VertexAttribDivisor(k, 1)
 		}
 	}
 	gl.BindVertexArray(array.name)
-	if array.first != first {
-		array.first = first
-		b.bindBuffer()
-		for k, a := range instanceLayout {
-			a.point(firstInstanceLocation+uint32(k), rowSize, uintptr(int(first)*rowSize)+a.offset)
-		}
+	if array.first == first {
+		return
+	}
+	array.first = first
+	b.rows.bind()
+	for k, a := range instanceLayout {
+		a.point(firstInstanceLocation+uint32(k), rowSize, uintptr(int(first)*rowSize)+a.offset)
+	}
+	if posed {
+		b.phases.bind()
+		phaseLayout.point(phaseLocation, phaseSize, uintptr(int(first)*phaseSize))
 	}
 }
 
 // Free deletes the GL objects.
 func (b *Instances) Free() {
-	if buffer := b.buffer; buffer != 0 {
-		gl.DeleteBuffers(1, &buffer)
-		for _, array := range b.arrays {
-			gl.DeleteVertexArrays(1, &array.name)
-		}
+	b.rows.free()
+	b.phases.free()
+	for _, array := range b.arrays {
+		array.free()
 	}
 	*b = Instances{}
+}
+
+// A stream is a GL buffer that is written anew for each frame.
+type stream[E any] struct {
+	buffer   uint32
+	capacity int
+}
+
+func (s *stream[E]) bytes(n int) int {
+	var element E
+	return n * int(unsafe.Sizeof(element))
+}
+
+func (s *stream[E]) bind() {
+	if s.buffer != 0 {
+		gl.BindBuffer(gl.ARRAY_BUFFER, s.buffer)
+		return
+	}
+	s.buffer = newBuffer()
+	s.resize(1)
+}
+
+func (s *stream[E]) resize(n int) {
+	s.capacity = n
+	gl.BufferData(gl.ARRAY_BUFFER, s.bytes(n), nil, gl.STREAM_DRAW)
+}
+
+// open returns nil if GL has no memory.
+func (s *stream[E]) open(n, most int) []E {
+	s.bind()
+	if n > s.capacity || n < s.capacity/8 {
+		s.resize(min(n+n/4, most))
+	}
+	// Invalidating lets the driver hand out fresh memory while the GPU still reads the last frame's.
+	memory := gl.MapBufferRange(gl.ARRAY_BUFFER, 0, s.bytes(n), gl.MAP_WRITE_BIT|gl.MAP_INVALIDATE_BUFFER_BIT)
+	if memory == nil {
+		return nil
+	}
+	return unsafe.Slice((*E)(memory), n)
+}
+
+func (s *stream[E]) close() bool {
+	s.bind()
+	return gl.UnmapBuffer(gl.ARRAY_BUFFER)
+}
+
+func (s *stream[E]) free() {
+	if s.buffer != 0 {
+		buffer := s.buffer
+		gl.DeleteBuffers(1, &buffer)
+	}
 }

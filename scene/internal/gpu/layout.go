@@ -17,12 +17,23 @@ import (
 // Load readies go-gl, which a user's g3n program has not done. Its entry points are per process.
 var Load = sync.OnceValue(gl.Init)
 
-// An attribute is one input of the vertex shaders. Bytes are read as shares of 255.
+// An attribute is one input of the vertex shaders.
 type attribute struct {
 	name       string
 	components int32
-	kind       uint32
+	number
 }
+
+// A number says how a component is stored, and what the shader makes of it.
+type number struct {
+	kind    uint32
+	integer bool // or else a float, which for a whole number is its share of the largest
+}
+
+var (
+	floats, byteShares, shortShares = number{kind: gl.FLOAT}, number{kind: gl.UNSIGNED_BYTE}, number{kind: gl.UNSIGNED_SHORT}
+	shorts, words                   = number{gl.UNSIGNED_SHORT, true}, number{gl.UNSIGNED_INT, true}
+)
 
 // The inputs of the shaders are declared here alone: the GLSL, the buffers and the vertex arrays
 // follow from these tables. Locations count through the vertex layout and on through the instances'.
@@ -31,27 +42,34 @@ var (
 		attribute
 		define string // set where a part has this optional stream
 		stream func(*model.Part) []byte
+		posed  func(*model.Skin) []byte // takes its place while clips play
+		stride int                      // 0 if its values lie side by side
 	}{
-		{attribute{"VertexPosition", 3, gl.FLOAT}, "", func(p *model.Part) []byte { return bytesOf(p.Positions) }},
-		{attribute{"VertexNormal", 3, gl.FLOAT}, "", func(p *model.Part) []byte { return bytesOf(p.Normals) }},
-		{attribute{"VertexColor", 4, gl.UNSIGNED_BYTE}, "VERTEX_COLORS", func(p *model.Part) []byte { return bytesOf(p.Colors) }},
-		{attribute{"VertexTexcoord", 2, gl.FLOAT}, "", func(p *model.Part) []byte { return bytesOf(p.UVs) }},
-		{attribute{"VertexSecondTexcoord", 2, gl.FLOAT}, "SECOND_UVS", func(p *model.Part) []byte { return bytesOf(p.SecondUVs) }},
-		{attribute{"VertexTangent", 4, gl.FLOAT}, "TANGENTS", func(p *model.Part) []byte { return bytesOf(p.Tangents) }},
-		{attribute{"VertexFinish", 4, gl.UNSIGNED_BYTE}, "FINISHES", func(p *model.Part) []byte { return bytesOf(p.Finishes) }},
+		{attribute: attribute{"VertexPosition", 3, floats}, stream: func(p *model.Part) []byte { return bytesOf(p.Positions) }, posed: func(s *model.Skin) []byte { return bytesOf(s.Positions) }},
+		{attribute: attribute{"VertexNormal", 3, floats}, stream: func(p *model.Part) []byte { return bytesOf(p.Normals) }, posed: func(s *model.Skin) []byte { return bytesOf(s.Normals) }},
+		{attribute: attribute{"VertexColor", 4, byteShares}, define: "VERTEX_COLORS", stream: func(p *model.Part) []byte { return bytesOf(p.Colors) }},
+		{attribute: attribute{"VertexTexcoord", 2, floats}, stream: func(p *model.Part) []byte { return bytesOf(p.UVs) }},
+		{attribute: attribute{"VertexSecondTexcoord", 2, floats}, define: "SECOND_UVS", stream: func(p *model.Part) []byte { return bytesOf(p.SecondUVs) }},
+		{attribute: attribute{"VertexTangent", 4, floats}, define: "TANGENTS", stream: func(p *model.Part) []byte { return bytesOf(p.Tangents) }, posed: func(s *model.Skin) []byte { return bytesOf(s.Tangents) }},
+		{attribute: attribute{"VertexFinish", 4, byteShares}, define: "FINISHES", stream: func(p *model.Part) []byte { return bytesOf(p.Finishes) }},
+		{attribute: attribute{"VertexBones", 4, shorts}, stream: noStream, posed: func(s *model.Skin) []byte { return bytesOf(s.Bones) }},
+		{attribute: attribute{"VertexWeights", 4, shortShares}, stream: noStream, posed: func(s *model.Skin) []byte { return bytesOf(s.Weights) }},
+		// A vertex's morphs end where those of the next one start.
+		{attribute: attribute{"VertexMorphs", 2, words}, stream: noStream, posed: func(s *model.Skin) []byte { return bytesOf(s.MorphStarts) }, stride: 4},
 	}
 
 	instanceLayout = [...]struct {
 		attribute
 		offset uintptr
 	}{
-		{attribute{"InstancePosition", 3, gl.FLOAT}, unsafe.Offsetof(cull.Row{}.Position)},
-		{attribute{"InstanceRotation", 4, gl.FLOAT}, unsafe.Offsetof(cull.Row{}.Rotation)},
-		{attribute{"InstanceScale", 3, gl.FLOAT}, unsafe.Offsetof(cull.Row{}.Scale)},
-		{attribute{"InstanceColor", 4, gl.UNSIGNED_BYTE}, unsafe.Offsetof(cull.Row{}.Color)},
+		{attribute{"InstancePosition", 3, floats}, unsafe.Offsetof(cull.Row{}.Position)},
+		{attribute{"InstanceRotation", 4, floats}, unsafe.Offsetof(cull.Row{}.Rotation)},
+		{attribute{"InstanceScale", 3, floats}, unsafe.Offsetof(cull.Row{}.Scale)},
+		{attribute{"InstanceColor", 4, byteShares}, unsafe.Offsetof(cull.Row{}.Color)},
 	}
+	phaseLayout = attribute{"InstancePhase", 4, words} // a whole [cull.Phase], in a buffer of its own
 
-	// A map's texture unit is its index. The shadow map and the environment take those after them.
+	// A map's texture unit is its index. The shadow map, the environment and the clips take those after them.
 	textureSlots = [...]struct {
 		sampler, define string
 		of              func(*model.Material) *model.Texture
@@ -68,11 +86,17 @@ var (
 
 const (
 	firstInstanceLocation = uint32(len(vertexLayout))
+	phaseLocation         = firstInstanceLocation + uint32(len(instanceLayout))
 	colorUnit             = 0
 	shadowUnit            = len(textureSlots)
 	environmentUnit       = shadowUnit + 1
+	framesUnit            = shadowUnit + 2
+	morphsUnit            = shadowUnit + 3
+	phaseSize             = int(unsafe.Sizeof(cull.Phase{}))
 	rowSize               = int(unsafe.Sizeof(cull.Row{}))
 )
+
+func noStream(*model.Part) []byte { return nil }
 
 func bytesOf[E any](s []E) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0])))
@@ -80,12 +104,18 @@ func bytesOf[E any](s []E) []byte {
 
 // point has the attribute read from the bound buffer.
 func (a attribute) point(location uint32, stride int, offset uintptr) {
-	gl.VertexAttribPointerWithOffset(location, a.components, a.kind, a.kind == gl.UNSIGNED_BYTE, int32(stride), offset)
+	if a.integer {
+		gl.VertexAttribIPointerWithOffset(location, a.components, a.kind, int32(stride), offset)
+	} else {
+		gl.VertexAttribPointerWithOffset(location, a.components, a.kind, a.kind != gl.FLOAT, int32(stride), offset)
+	}
 }
 
 // hold gives the attribute one value for every vertex, from memory laid out as a buffer would be.
 func (a attribute) hold(location uint32, value unsafe.Pointer) {
 	switch {
+	case a.integer:
+		gl.VertexAttribI4uiv(location, (*uint32)(value))
 	case a.kind == gl.UNSIGNED_BYTE:
 		gl.VertexAttrib4Nubv(location, (*uint8)(value))
 	case a.components == 3:
@@ -98,7 +128,11 @@ func (a attribute) hold(location uint32, value unsafe.Pointer) {
 func attributeSource() string {
 	var glsl strings.Builder
 	declare := func(location int, a attribute) {
-		fmt.Fprintf(&glsl, "layout(location = %d) in vec%d %s;\n", location, a.components, a.name)
+		kind := "vec"
+		if a.integer {
+			kind = "uvec"
+		}
+		fmt.Fprintf(&glsl, "layout(location = %d) in %s%d %s;\n", location, kind, a.components, a.name)
 	}
 	for k, a := range vertexLayout {
 		declare(k, a.attribute)
@@ -106,6 +140,8 @@ func attributeSource() string {
 	for k, a := range instanceLayout {
 		declare(len(vertexLayout)+k, a.attribute)
 	}
+	declare(int(phaseLocation), phaseLayout)
+	fmt.Fprintf(&glsl, "#define FRACTION_BITS %d\n", cull.FractionBits)
 	return glsl.String()
 }
 

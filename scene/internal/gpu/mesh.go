@@ -1,6 +1,9 @@
 package gpu
 
 import (
+	"slices"
+
+	"github.com/g3n/engine/gls"
 	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/respawn/respawn/scene/model"
@@ -25,36 +28,54 @@ func NewPart(data model.Part) Part {
 // A mesh is a part in GL.
 type mesh struct {
 	Part
-	id      int                           // among the meshes of its model
-	buffers [len(vertexLayout) + 1]uint32 // by attribute, then the indices; 0 where there is none
-	single  uint32                        // the vertex array for drawing one object
+	id      int                       // among the meshes of its model
+	indices uint32                    // like the other buffers, 0 until it is needed
+	buffers [len(vertexLayout)]uint32 // by attribute
+	posed   [len(vertexLayout)]uint32 // those that take their places while clips play
+	morphs  bufferTexture
+	single  [2]uint32 // the vertex arrays for drawing one object, at rest and posed
 }
+
+func (p *Part) hasMorphs() bool { return p.Skin != nil && len(p.Skin.Morphs) > 0 }
 
 // newVertexArray returns a bound vertex array of the mesh's buffers, which it uploads the first time.
 // g3n's geometry would not do: it binds attributes against whichever program draws it first.
-func (m *mesh) newVertexArray() (array uint32) {
-	indices := &m.buffers[len(vertexLayout)]
-	if *indices == 0 {
-		for k, a := range vertexLayout {
-			upload(&m.buffers[k], a.stream(&m.Part.Part))
-		}
-		upload(indices, bytesOf(m.Indices))
+func (m *mesh) newVertexArray(gs *gls.GLS, posed bool) (array uint32) {
+	if posed && m.hasMorphs() && m.morphs.texture == 0 {
+		m.morphs.uploadMorphs(gs, m.Skin.Morphs)
 	}
 	gl.GenVertexArrays(1, &array)
 	gl.BindVertexArray(array)
-	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, *indices)
+	upload(&m.indices, bytesOf(m.Indices))
+	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, m.indices)
 	for k, a := range vertexLayout {
-		if m.buffers[k] != 0 {
-			gl.BindBuffer(gl.ARRAY_BUFFER, m.buffers[k])
+		buffer, data := &m.buffers[k], a.stream(&m.Part.Part)
+		if posed && a.posed != nil {
+			buffer, data = &m.posed[k], a.posed(m.Skin)
+		}
+		if upload(buffer, data); *buffer != 0 {
+			gl.BindBuffer(gl.ARRAY_BUFFER, *buffer)
 			gl.EnableVertexAttribArray(uint32(k))
-			a.point(uint32(k), 0, 0)
+			a.point(uint32(k), a.stride, 0)
 		}
 	}
 	return array
 }
 
+// bindSingle binds the vertex array for drawing one object.
+func (m *mesh) bindSingle(gs *gls.GLS, posed bool) {
+	array := &m.single[0]
+	if posed {
+		array = &m.single[1]
+	}
+	if *array == 0 {
+		*array = m.newVertexArray(gs, posed)
+	}
+	gl.BindVertexArray(*array)
+}
+
 func upload(buffer *uint32, data []byte) {
-	if len(data) > 0 {
+	if *buffer == 0 && len(data) > 0 {
 		*buffer = newBuffer()
 		gl.BufferData(gl.ARRAY_BUFFER, len(data), gl.Ptr(data), gl.STATIC_DRAW)
 	}
@@ -68,9 +89,13 @@ func newBuffer() (buffer uint32) {
 }
 
 func (m *mesh) free() {
-	if buffers, single := m.buffers, m.single; buffers[0] != 0 {
+	if m.indices != 0 {
+		buffers := slices.Concat(m.buffers[:], m.posed[:], []uint32{m.indices})
 		gl.DeleteBuffers(int32(len(buffers)), &buffers[0]) // GL passes over a name of 0
-		gl.DeleteVertexArrays(1, &single)
-		m.buffers, m.single = [len(m.buffers)]uint32{}, 0
+		for _, array := range m.single {
+			gl.DeleteVertexArrays(1, &array)
+		}
+		m.morphs.free()
+		*m = mesh{Part: m.Part, id: m.id}
 	}
 }

@@ -16,6 +16,7 @@ type Placement struct {
 	levelColor     math32.Color4 // which takes the place of the objects' own, by the share of its alpha
 
 	ShowLevels bool
+	Posed      bool // the program was built with [Posed]
 	mirrored   bool // the space of the rows is
 	location   int32
 }

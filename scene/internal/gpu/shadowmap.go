@@ -23,7 +23,7 @@ type ShadowMap struct {
 	side int32
 
 	texture, framebuffer uint32 // 0 until the first Begin
-	programs             map[cutout]*gls.Program
+	programs             map[casterKey]*caster
 	saved                struct {
 		program    glstate.Program
 		draw, read int32 // framebuffers
@@ -46,7 +46,7 @@ type ShadowMap struct {
 
 // NewShadowMap returns a map of side × side texels.
 func NewShadowMap(sun *light.Directional, side int) *ShadowMap {
-	s := &ShadowMap{sun: sun, side: int32(side), programs: map[cutout]*gls.Program{}}
+	s := &ShadowMap{sun: sun, side: int32(side), programs: map[casterKey]*caster{}}
 	s.uniform.Init("Shadow")
 	s.sampler.Init("ShadowMap")
 	return s
@@ -136,12 +136,15 @@ func (s *ShadowMap) Cast(gs *gls.GLS, m *Model, placement *Placement, draw func(
 		if surface.Transparent() {
 			continue
 		}
-		program, err := s.program(gs, surface.cutout)
+		program, err := s.program(gs, casterKey{surface.cutout, placement.Posed, placement.Posed && surface.meshes[0].hasMorphs()})
 		if err != nil {
 			return err
 		}
 		gl.UseProgram(program.Handle()) // not through gs, which would keep the program for good
 		placement.Upload(gs, program.GetUniformLocation("Placement"))
+		if placement.Posed {
+			m.frames.use(gs, program.pose)
+		}
 		if surface.cutout.masked {
 			surface.upload(gs, program.GetUniformLocation("Surface"))
 		}
@@ -158,13 +161,24 @@ func (s *ShadowMap) Cast(gs *gls.GLS, m *Model, placement *Placement, draw func(
 	return nil
 }
 
-func (s *ShadowMap) program(gs *gls.GLS, c cutout) (*gls.Program, error) {
+// A caster is a program that draws into the map.
+type caster struct {
+	*gls.Program
+	pose poseLocations
+}
+
+type casterKey struct {
+	cutout
+	posed, morphs bool
+}
+
+func (s *ShadowMap) program(gs *gls.GLS, c casterKey) (*caster, error) {
 	if program := s.programs[c]; program != nil {
 		return program, nil
 	}
 	lines := []string{"#version 330 core"}
 	for define, on := range map[string]bool{
-		"MASKED": c.masked, "VERTEX_COLORS": c.vertices,
+		"MASKED": c.masked, "VERTEX_COLORS": c.vertices, Posed: c.posed, morphsDefine: c.morphs,
 		"TEXTURED": c.texture != "", "COLOR_MAP " + c.texture: c.texture != "", "SECOND_UVS": strings.Contains(c.texture, "SecondUV"),
 	} {
 		if on {
@@ -172,7 +186,7 @@ func (s *ShadowMap) program(gs *gls.GLS, c cutout) (*gls.Program, error) {
 		}
 	}
 	header := strings.Join(lines, "\n") + "\n"
-	program := gs.NewProgram()
+	program := &caster{Program: gs.NewProgram()}
 	program.AddShader(gls.VERTEX_SHADER, header+vertexSource("albedo.glsl", "shadow.vert"))
 	program.AddShader(gls.FRAGMENT_SHADER, header+fragmentSource("albedo.glsl", "shadow.frag"))
 	if err := program.Build(); err != nil {
@@ -183,6 +197,9 @@ func (s *ShadowMap) program(gs *gls.GLS, c cutout) (*gls.Program, error) {
 	gl.GetAttachedShaders(program.Handle(), 2, nil, &stages[0])
 	gs.DeleteShader(stages[0])
 	gs.DeleteShader(stages[1])
+	for k, name := range poseUniforms {
+		program.pose[k] = gs.GetUniformLocation(program.Handle(), name)
+	}
 	s.programs[c] = program
 	return program, nil
 }

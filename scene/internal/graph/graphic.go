@@ -33,8 +33,11 @@ type Shape struct {
 	// Retain and Release keep the model for as long as a clone shows it.
 	Retain, Release func()
 
-	bounds geometry.IGeometry
+	bounds cpuGeometry
 }
+
+// SetReach sets the box by which g3n culls a mesh, which is Box at first.
+func (s *Shape) SetReach(box math32.Box3) { s.bounds = noVertices(box) }
 
 // Faces are triangles for g3n's raycaster.
 type Faces struct {
@@ -94,10 +97,10 @@ func (d *materialDraw) RenderSetup(gs *gls.GLS, info *core.RenderInfo) {
 }
 
 func (s *Shape) initGraphic(self drawer, g *graphic.Graphic) {
-	if s.bounds == nil {
-		s.bounds = noVertices(s.Box)
+	if s.bounds.Geometry == nil {
+		s.SetReach(s.Box)
 	}
-	g.Init(self, s.bounds, gls.TRIANGLES)
+	g.Init(self, &s.bounds, gls.TRIANGLES)
 	g.ShaderDefines = s.Defines
 	draws := make([]materialDraw, len(s.Materials))
 	for k, m := range s.Materials {
