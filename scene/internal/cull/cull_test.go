@@ -67,8 +67,8 @@ func TestListsAgreeWithTheGeometryOfEachObject(t *testing.T) {
 		view.Set(cull.Model{Radius: 1, Size: 1, Triangles: c.triangles, Transparent: c.transparent, Levels: cull.NewLevels(errors)}, &projection, 2*focal, 2*focal, 1)
 		var culler cull.Culler
 		culler.Reserve(cull.Options{Slots: c.n, Levels: 4, Sorted: c.transparent != 0, Keep: true})
-		lists, first := slices.Clone(culler.Run(source, &view, threads, out)), slices.Clone(out)
-		if again := culler.Run(nil, &view, workers.Serial{}, out); !slices.Equal(again, lists) || !slices.Equal(out, first) || slices.Max(source.gathered) != 1 {
+		lists, first := slices.Clone(culler.Run(source, &view, threads, cull.Objects{Rows: out})), slices.Clone(out)
+		if again := culler.Run(nil, &view, workers.Serial{}, cull.Objects{Rows: out}); !slices.Equal(again, lists) || !slices.Equal(out, first) || slices.Max(source.gathered) != 1 {
 			t.Fatalf("case %d: the kept rows, on one thread, gave other lists", seed)
 		}
 

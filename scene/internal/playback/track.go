@@ -61,11 +61,11 @@ func (t *Track) laps(now time.Duration) float64 {
 
 // progress wraps round by overflowing.
 func (t *Track) progress(now time.Duration) uint32 {
-	progress := int64(t.laps(now) * (1 << 32))
+	progress := t.laps(now) * (1 << 32)
 	if t.Once {
 		progress = min(max(progress, 0), math.MaxUint32)
 	}
-	return uint32(progress)
+	return uint32(int64(progress))
 }
 
 // Seconds returns how far into its clip the track is.
