@@ -53,6 +53,16 @@ func (m *Model) Clips() []model.Clip {
 	return slices.Clone(m.asset.clips.Rig.Clips)
 }
 
+// FindClip returns the index in [Model.Clips] of the clip that Play takes a name for. That is the one
+// of this name, or else of this name in any letter case or after a prefix such as "Armature|", or else
+// of this number. An error lists the clips.
+func (m *Model) FindClip(name string) (int, error) {
+	if m.asset.clips == nil {
+		return 0, errors.New("the model has no clips")
+	}
+	return m.asset.clips.Rig.FindClip(name)
+}
+
 // An animation is what a pool keeps once it has played a clip.
 type animation[T any] struct {
 	tracks *pool.Component[playback.Track]
@@ -88,12 +98,9 @@ func (p *modelPool[T]) clip(name string) (c *playback.Clip, err error) {
 	if c = p.animation.named[name]; c != nil {
 		return c, nil
 	}
-	library, number := p.Model().asset.clips, model.Rest
-	if library == nil {
-		return nil, errors.New("scene: the model has no clips")
-	}
-	if name != Rest {
-		if number, err = library.Rig.FindClip(name); err != nil {
+	number := model.Rest
+	if name != Rest || p.Model().asset.clips == nil {
+		if number, err = p.Model().FindClip(name); err != nil {
 			return nil, fmt.Errorf("scene: %w", err)
 		}
 	}
@@ -123,7 +130,7 @@ func (p *modelPool[T]) bake(number int) (*playback.Clip, error) {
 }
 
 // Play starts a clip on one object, from the start even if it is playing already. The clip is
-// [Rest], or a name or a number as [model.Rig.FindClip] takes it. Only the first use of a name allocates.
+// [Rest], or a name or a number as [Model.FindClip] takes it. Only the first use of a name allocates.
 func (p *modelPool[T]) Play(h pool.Handle, clip string, how Playback) error {
 	if p.objects.Get(h) == nil {
 		return pool.ErrStale

@@ -97,6 +97,8 @@ func (s *session) typed(char rune) {
 		current := cmp.Or(want.overrides.Model, s.stage.Scene.Pools[0].Model.Name)
 		want.setModel(after(model.Shapes(), strings.ToLower(current)))
 		want.overrides.ZUp, want.overrides.KeepOrigin = false, false
+	case 'c':
+		s.nextClip()
 	case 'i':
 		v.SetInstancing(!v.Instanced())
 	case 'l':
@@ -131,8 +133,22 @@ func (s *session) choose(scene string) {
 	o := s.wanted.overrides
 	s.wanted.scene, s.wanted.overrides = scene, scenefile.Overrides{Model: o.Model, ZUp: o.ZUp, Detail: o.Detail}
 	if next := &s.wanted.overrides; o.Model != "" {
-		next.KeepOrigin, next.Only, next.Without = o.KeepOrigin, o.Only, o.Without
+		next.KeepOrigin, next.Only, next.Without, next.Clip = o.KeepOrigin, o.Only, o.Without, o.Clip
 	}
+}
+
+// nextClip changes the stage that plays, and so the setup that stands for it.
+func (s *session) nextClip() {
+	name, text, err := s.stage.NextClip()
+	if err != nil {
+		s.report(err)
+		return
+	}
+	if s.wanted.sameWork(s.playing) {
+		s.wanted.overrides.Clip = name
+	}
+	s.playing.overrides.Clip = name
+	s.showMessage(text, false)
 }
 
 func (s *session) scaleRate(factor float64) {

@@ -51,11 +51,11 @@ func (a setup) sameModel(b setup) bool {
 	return a.drops == b.drops && a.overrides.Model == b.overrides.Model && (a.overrides.Model != "" || a.scene == b.scene)
 }
 
-// setModel forgets the nodes that were chosen, unless they are those of the same file.
+// setModel forgets the nodes and the clip that were chosen, unless they are those of the same file.
 func (a *setup) setModel(name string) {
 	before, _ := os.Stat(a.overrides.Model) // nil is no file's
 	if now, _ := os.Stat(name); !os.SameFile(before, now) {
-		a.overrides.Only, a.overrides.Without = "", ""
+		a.overrides.Only, a.overrides.Without, a.overrides.Clip = "", "", ""
 	}
 	a.overrides.Model = name
 }

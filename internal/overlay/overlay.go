@@ -187,7 +187,7 @@ func (o *Overlay) banner(bottom int, text []byte, tint color.NRGBA) int {
 
 func (o *Overlay) drawHelp() {
 	keys := [...][2]string{
-		{"M", "mode"}, {"S", "scene"}, {"O", "model"}, {"I", "instancing"}, {"L", "levels"}, {"+ -", "rate"},
+		{"M", "mode"}, {"S", "scene"}, {"O", "model"}, {"C", "clip"}, {"I", "instancing"}, {"L", "levels"}, {"+ -", "rate"},
 		{"space", "pause"}, {".", "one step"}, {"R", "release all"}, {"P", "screenshot"}, {"F3", "overlay"}, {"H", "help"}, {"Esc", "quit"},
 		{"drag", "orbit"}, {"wheel", "zoom"}, {"click", "throw"}, {"drop", "your model"},
 	}

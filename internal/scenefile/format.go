@@ -49,6 +49,8 @@ type poolTable struct {
 	Only        []string     `toml:"only" want:"a list of the names of nodes, as in [\"Sword\", \"Shield\"]"`
 	Without     []string     `toml:"without" want:"a list of the names of nodes, as in [\"Sword\", \"Shield\"]"`
 	Levels      []levelTable `toml:"levels" want:"a list, as in [{ model = \"far.obj\", pixels = 40 }]"`
+	Clip        string       `toml:"clip" want:"the name or the number of a clip, in quotes"`
+	Walk        *float64     `toml:"walk" want:"a speed in metres a second, as in 0.5"`
 	Size        *int         `toml:"size" want:"a whole number, as in 1500"`
 	Max         *int         `toml:"max" want:"a whole number, as in 1500"`
 	Min         int          `toml:"min" want:"a whole number, as in 1500"`
@@ -220,10 +222,16 @@ func (t poolTable) check(c *checker, folder string, collide bool) Pool {
 			Lifetime:  c.duration("lifetime", t.Lifetime),
 			IdleTrim:  c.duration("trim", t.Trim),
 		},
+		Clip:        clipName(t.Clip),
+		Walks:       t.Walk != nil,
+		WalkSpeed:   float32(within(c, "walk", t.Walk, 0, 0, maxLength)),
 		Entities:    t.Entities,
 		Collide:     *cmp.Or(t.Collide, &collide),
 		Friction:    float32(within(c, "friction", t.Friction, 0.6, 0, 100)),
 		Restitution: float32(within(c, "restitution", t.Restitution, 0.3, 0, 1)),
+	}
+	if p.Collide = p.Collide && !p.Walks; p.Walks && t.Collide != nil && *t.Collide {
+		c.fail("walk", errors.New("objects that walk do not collide; leave out collide = true, or walk"))
 	}
 	for _, color := range t.Colors {
 		digits := strings.TrimPrefix(strings.TrimSpace(color), "#")

@@ -2,7 +2,9 @@ package scenefile
 
 import (
 	"io/fs"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/respawn/respawn/assets"
@@ -10,6 +12,16 @@ import (
 )
 
 const builtinPrefix = "builtin:"
+
+// NoClip leaves a model at rest.
+const NoClip = "none"
+
+func clipName(written string) string {
+	if written = strings.TrimSpace(written); strings.EqualFold(written, NoClip) {
+		return NoClip
+	}
+	return written
+}
 
 // Model names a model and how to fit it.
 type Model struct {
@@ -29,7 +41,19 @@ type Level struct {
 // Asset returns the path in the assets of a built-in model.
 func (m Model) Asset() (path string, builtin bool) {
 	name, builtin := strings.CutPrefix(m.Name, builtinPrefix)
-	return "models/" + name + ".obj", builtin
+	return builtinModels()[name], builtin
+}
+
+// builtinModels returns their paths by their names.
+func builtinModels() map[string]string {
+	paths := map[string]string{}
+	files, _ := fs.Glob(assets.FS, "models/*") // the pattern is well formed
+	for _, file := range files {
+		if kind := path.Ext(file); kind != ".mtl" {
+			paths[strings.TrimSuffix(path.Base(file), kind)] = file
+		}
+	}
+	return paths
 }
 
 // setName passes the name through locate if it is a path.
@@ -43,10 +67,7 @@ func (m *Model) setName(name string, locate func(path string) string) error {
 		m.Name = locate(name)
 		return nil
 	}
-	known, _ := fs.Glob(assets.FS, "models/*.obj") // the pattern is well formed
-	for k, file := range known {
-		known[k] = strings.TrimSuffix(path.Base(file), ".obj")
-	}
+	known := slices.Sorted(maps.Keys(builtinModels()))
 	k, err := Choose(word, known)
 	m.Name = builtinPrefix + known[k]
 	return err

@@ -18,6 +18,7 @@ type Overrides struct {
 	ZUp           bool
 	KeepOrigin    bool
 	Only, Without Names
+	Clip          string
 	N             int
 	Rate          *float64
 	Lifetime      *time.Duration
@@ -34,10 +35,14 @@ func (s *Scene) With(o Overrides) (*Scene, error) {
 
 	if o.Model != "" {
 		main.Model, main.Levels = Model{Size: cmp.Or(main.Model.Size, 1)}, nil // the rest was meant for the other model
+		if main.Clip != NoClip {
+			main.Clip = ""
+		}
 		if err := main.Model.setName(o.Model, func(path string) string { return path }); err != nil {
 			return nil, fmt.Errorf("-model: %w", err)
 		}
 	}
+	main.Clip = cmp.Or(clipName(o.Clip), main.Clip)
 	main.Model.ZUp = main.Model.ZUp || o.ZUp
 	main.Model.Only, main.Model.Without = cmp.Or(o.Only, main.Model.Only), cmp.Or(o.Without, main.Model.Without)
 	if o.KeepOrigin && !main.Model.KeepOrigin {

@@ -20,7 +20,7 @@ import (
 )
 
 // Builtins returns the names of the built-in scenes.
-func Builtins() []string { return []string{"cubes", "runner", "bullets", "fountain", "heap"} }
+func Builtins() []string { return []string{"cubes", "runner", "bullets", "fountain", "heap", "herd"} }
 
 // Source returns the text of a built-in scene.
 func Source(name string) ([]byte, error) {

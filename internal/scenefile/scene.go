@@ -54,6 +54,9 @@ type Pool struct {
 	Model                 Model
 	WrittenSize           float32 // the model size that the scene was written for, if -keep-origin has replaced it
 	Levels                []Level // the user's own, in place of those that would be built
+	Clip                  string  // that its objects loop: a name, a number, NoClip, or empty to have one chosen
+	Walks                 bool    // straight on along the ground, each on a heading of its own
+	WalkSpeed             float32
 	Options               pool.Options
 	Colors                []uint32 // 0xRRGGBB, taken in turn
 	Entities              bool     // in every mode, as for particles

@@ -1,8 +1,6 @@
 package stage
 
 import (
-	"github.com/g3n/engine/math32"
-
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
 )
@@ -59,10 +57,16 @@ func newNodePool(model *scene.Model, opts pool.Options, b behavior) (*objectPool
 				return true
 			}
 		}
+	case walking:
+		move = func(h pool.Handle, n *scene.Node, _ float32) bool {
+			at := walk(n.Position(), motions.Of(h))
+			n.SetPositionVec(&at)
+			return true
+		}
 	case kinematic:
 	}
-	p.create = func(at math32.Vector3, c scene.Color) (pool.Handle, error) {
-		h, _, err := nodes.Spawn(scene.Pose{Position: at})
+	p.create = func(at scene.Pose, c scene.Color) (pool.Handle, error) {
+		h, _, err := nodes.Spawn(at)
 		if err == nil {
 			err = nodes.SetColor(h, c)
 		}
@@ -109,15 +113,22 @@ func newEntityPool(model *scene.Model, opts pool.Options, b behavior) (*objectPo
 				}
 			}
 		}
+	case walking:
+		move = func(span pool.Span) {
+			rows, motions := entities.Rows(span), p.motions.Rows(span)
+			for i := range rows {
+				rows[i].Position = walk(rows[i].Position, &motions[i])
+			}
+		}
 	case kinematic:
 	}
 	if move != nil {
 		p.moveAll = func() { entities.Parallel(move) }
 	}
-	p.create = func(at math32.Vector3, c scene.Color) (pool.Handle, error) {
-		h, e, err := entities.Pool.Spawn()
+	p.create = func(at scene.Pose, c scene.Color) (pool.Handle, error) {
+		h, e, err := entities.Spawn(at)
 		if err == nil {
-			e.Position, e.Color = at, c
+			e.Color = c
 		}
 		return h, err
 	}

@@ -2,6 +2,7 @@ package stage
 
 import (
 	"errors"
+	"math/rand/v2"
 	"time"
 
 	"github.com/g3n/engine/math32"
@@ -19,6 +20,7 @@ type movement uint8
 const (
 	kinematic movement = iota // a game's tasks
 	ballistic                 // gravity, and bounces on the ground
+	walking                   // straight on along the ground
 	dynamic                   // a rigid body each
 )
 
@@ -28,6 +30,7 @@ type behavior struct {
 	flash    bool          // when an object is reused
 	movement movement
 	ground   spawner.Ground // if ballistic
+	speed    float32        // if walking
 	world    *rigid.World   // if dynamic
 	body     rigid.Body     // likewise
 
@@ -35,6 +38,8 @@ type behavior struct {
 	centre      math32.Vector3 // of the model, from its origin
 	standing    float32        // the height of its origin when it stands on the ground
 	spinShare   float32        // of a spawner's; a level that spun as a cube does would kick itself out of sight
+
+	headings, clipStarts *rand.Rand
 
 	watch  *measure.Stopwatch
 	failed func(error) // is told why a spawn failed, unless the pool refused it
@@ -47,13 +52,14 @@ type objectPool struct {
 	behavior
 
 	// These two are all that the mode decides.
-	create  func(at math32.Vector3, c scene.Color) (pool.Handle, error)
+	create  func(at scene.Pose, c scene.Color) (pool.Handle, error)
 	moveAll func() // nil if each object has a task that moves it
 
 	motions    *pool.Component[spawner.Motion]
 	bodies     *pool.Component[pool.Handle] // nil unless dynamic
 	startFlash func(pool.Handle)
 	nextColor  int
+	clip       clip
 }
 
 // newObjectPool leaves create and moveAll to its caller. node and objects are two faces of one pool.
@@ -73,11 +79,15 @@ func newObjectPool[T any](node scene.Drawable, objects *pool.Pool[T], b behavior
 
 // spawn returns the zero Handle if the pool refuses.
 func (p *objectPool) spawn(at math32.Vector3, m spawner.Motion) pool.Handle {
-	if p.keepsOrigin && p.movement != kinematic {
+	var turn math32.Quaternion
+	if p.movement == walking {
+		heading := 2 * math32.Pi * p.headings.Float32()
+		at.Y, turn, m = p.standing, turnedAbout(math32.Vector3{Y: 1}, heading), spawner.Motion{Velocity: bearing(heading, p.speed)}
+	} else if p.keepsOrigin && p.movement != kinematic {
 		at.Y = max(at.Y, p.standing) // a spawner's place says nothing of what hangs below the origin
 		m.Spin.MultiplyScalar(p.spinShare)
 	}
-	h, err := p.create(at, p.colors[p.nextColor])
+	h, err := p.create(scene.Pose{Position: at, Rotation: turn}, p.colors[p.nextColor])
 	if err != nil {
 		if !errors.Is(err, pool.ErrExhausted) { // counted by the pool, and shown by the overlay
 			p.failed(err)
@@ -97,11 +107,18 @@ func (p *objectPool) spawn(at math32.Vector3, m spawner.Motion) pool.Handle {
 			return pool.Handle{}
 		}
 	}
+	if p.clip.name != scene.Rest {
+		p.play(h, 0)
+	}
 	if p.flash && p.Slot(h.Slot()).Reused {
 		p.setGlow(h, 230)
 		p.startFlash(h)
 	}
 	return h
+}
+
+func walk(at math32.Vector3, m *spawner.Motion) math32.Vector3 {
+	return math32.Vector3{X: at.X + m.Velocity.X*stepSeconds, Y: at.Y, Z: at.Z + m.Velocity.Z*stepSeconds}
 }
 
 // flyOffCentre is [spawner.Motion.Fly] for a model whose origin is not its centre. It turns about the

@@ -4,6 +4,7 @@ package stage
 import (
 	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/g3n/engine/core"
@@ -92,12 +93,15 @@ func (st *Stage) addPool(k int, shapes map[scenefile.Model]*rigid.Shape) (err er
 			}
 		},
 	}
+	b.headings, b.clipStarts = rand.New(rand.NewPCG(st.seed(k), 1)), rand.New(rand.NewPCG(st.seed(k), 2))
 	box, size := model.Bounds(), cmp.Or(spec.Model.Size, model.FileSize())
 	b.keepsOrigin, b.centre, b.standing = spec.Model.KeepOrigin, *box.Center(nil), -box.Min.Y
 	b.spinShare = min(1, cmp.Or(spec.WrittenSize, size)/size)
 	switch {
 	case slices.Contains(gamePools(st.Scene.Game), spec.Name) && spec.Name != sparksPool:
 		b.movement = kinematic
+	case spec.Walks:
+		b.movement, b.speed = walking, spec.WalkSpeed
 	case spec.Collide:
 		if shapes[spec.Model] == nil {
 			if shapes[spec.Model], err = rigid.Fit(model.Vertices()); err != nil {
@@ -124,7 +128,13 @@ func (st *Stage) addPool(k int, shapes map[scenefile.Model]*rigid.Shape) (err er
 	p.SetWorkers(st.Options.Workers)
 	st.pools = append(st.pools, p)
 	st.Root.Add(p.Drawable)
-	return st.Pools.Add(spec.Name, p)
+	if err := st.Pools.Add(spec.Name, p); err != nil {
+		return err
+	}
+	if err := p.setClip(spec.Clip); err != nil {
+		return fmt.Errorf("%s: %w", spec.Model.Name, err)
+	}
+	return nil
 }
 
 // palette leaves a model that has colours of its own as it is.
