@@ -331,6 +331,7 @@ func TestPlayingAllocatesNothing(t *testing.T) {
 			_ = p.Play(h, clips[step%4], scene.Playback{})
 			_ = p.Play(h, clips[step%3], scene.Playback{Fade: 200 * ms, Release: step%2 == 0, Speed: 3})
 			_, _ = p.Joint(h, "Lamp")
+			p.Raycast(scene.Ray{Origin: math32.Vector3{X: 3, Z: 9}, Direction: math32.Vector3{Z: -1}})
 			p.Remember()
 			p.Update(time.Second / 60)
 			p.SetBlend(0.5)
@@ -345,5 +346,35 @@ func TestPlayingAllocatesNothing(t *testing.T) {
 			}
 		}), 0)
 		p.Close()
+	}
+}
+
+func TestARayMeetsAnObjectAsItIsPosed(t *testing.T) {
+	p, random := must(scene.NewNodePool(puppet(), pool.Options{})), rand.New(rand.NewPCG(5, 6))
+	defer p.Close()
+	h, _, _ := p.Spawn(scene.Pose{})
+	for _, clip := range []string{"Bend", "Swing", "Hop", "Swell", "Leave"} {
+		check(t, p.Play(h, clip, scene.Playback{}))
+		p.Update(830 * ms)
+		still := must(scene.NewNodePool(stillPuppet(clip, 0.83), pool.Options{}))
+		_, _, _ = still.Spawn(scene.Pose{})
+		box, hits, wrong := still.Model().Bounds(), 0, 0
+		for range 1000 {
+			ray := scene.Ray{Direction: math32.Vector3{Z: -1}, Origin: math32.Vector3{
+				X: box.Min.X + random.Float32()*(box.Max.X-box.Min.X), Y: box.Min.Y + random.Float32()*(box.Max.Y-box.Min.Y), Z: 9,
+			}}
+			got, met := p.Raycast(ray)
+			want, meant := still.Raycast(ray)
+			if meant {
+				hits++
+			}
+			if met != meant || math32.Abs(got.Distance-want.Distance) > 0.03 { // it grazes an edge
+				wrong++
+			}
+		}
+		if hits < 200 || wrong > 15 {
+			t.Errorf("%s: %d of %d hits are wrong", clip, wrong, hits)
+		}
+		still.Close()
 	}
 }

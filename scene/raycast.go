@@ -11,6 +11,7 @@ import (
 	"github.com/respawn/respawn/internal/geom"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene/internal/graph"
+	"github.com/respawn/respawn/scene/internal/playback"
 )
 
 // Ray is a ray in the space of the world.
@@ -45,7 +46,7 @@ func PixelRay(cam *camera.Camera, x, y, width, height float32) Ray {
 	return Ray{Origin: *origin.ApplyMatrix4(&world), Direction: *direction.Normalize(), Length: length}
 }
 
-// Raycast returns where a ray first meets a triangle of an object's full mesh, from either side. It passes through
+// Raycast returns where a ray first meets a triangle of an object's full mesh, as it is posed now, from either side. It passes through
 // hidden objects. The first ray to come near any copy of a model builds the model's tree of triangles. See [Querier].
 func (p *modelPool[T]) Raycast(ray Ray) (hit Hit, ok bool) {
 	direction := geom.Wide(ray.Direction).Unit().Narrow()
@@ -70,13 +71,17 @@ func (p *modelPool[T]) Raycast(ray Ray) (hit Hit, ok bool) {
 
 // boundingRadius is that of a sphere about an object's position that holds it, at a scale of 1.
 func (p *modelPool[T]) boundingRadius() float32 {
-	m := p.batch.model
-	return m.scale() * m.asset.reach()
+	return p.Model().scale() * radius(p.batch.reach)
 }
 
 // castInModel casts a ray, in the space of the asset's vertices, at the object in a slot, and returns the triangle that it meets.
 // Several goroutines may call it at once.
-func (p *modelPool[T]) castInModel(_ int, ray *geom.Ray, length float32) (distance float32, corners [3]math32.Vector3, ok bool) {
+func (p *modelPool[T]) castInModel(slot int, ray *geom.Ray, length float32) (distance float32, corners [3]math32.Vector3, ok bool) {
+	if a := &p.animation; p.batch.posed {
+		asset, at := p.Model().asset, spanOf(slot)
+		pose := asset.clips.Pose(&a.tracks.Rows(at)[0], &a.fades.Rows(at)[0], a.clips, p.objects.Now())
+		return asset.skinnedMesh().Raycast(&pose, ray, length)
+	}
 	mesh := p.batch.model.asset.triangleTree()
 	triangle, distance, ok := mesh.Raycast(ray, length)
 	if ok {
@@ -114,12 +119,25 @@ func (p *modelPool[T]) castInWorld(slot int, origin, direction math32.Vector3, l
 type rays struct {
 	once sync.Once
 	tree *geom.Mesh
+
+	skinnedOnce sync.Once
+	skinned     playback.Mesh
 }
 
 func (a *asset) triangleTree() *geom.Mesh {
 	a = cmp.Or(a.source, a)
 	a.rays.once.Do(func() { a.rays.tree = geom.NewMesh(a.fullMesh()) })
 	return a.rays.tree
+}
+
+func (a *asset) skinnedMesh() *playback.Mesh {
+	a = cmp.Or(a.source, a)
+	a.rays.skinnedOnce.Do(func() {
+		for k := range a.meshes[0] {
+			a.rays.skinned.Add(&a.meshes[0][k].Part)
+		}
+	})
+	return &a.rays.skinned
 }
 
 // fullMesh returns a copy of all its parts in one.

@@ -53,6 +53,8 @@ type Clip struct {
 	Seconds float32
 	Bounds  math32.Box3
 
+	data   []math32.Vector4
+	first  int // the number of its first frame
 	frames []frame
 	index  []uint16 // the frame at which each of so many equal parts of the clip starts
 	shift  uint     // from a progress to its part
@@ -91,10 +93,10 @@ func (l *Library) add(id ID, frames *model.Frames) {
 			frames.Data[k+row].MultiplyScalar(l.Scale)
 		}
 	}
-	c := &Clip{ID: id, Seconds: frames.Times[len(frames.Times)-1], Bounds: frames.Bounds}
+	c := &Clip{ID: id, Seconds: frames.Times[len(frames.Times)-1], Bounds: frames.Bounds, data: frames.Data, first: l.frames}
 	c.Bounds.Min.MultiplyScalar(l.Scale)
 	c.Bounds.Max.MultiplyScalar(l.Scale)
-	c.setFrames(frames.Times, l.frames)
+	c.setFrames(frames.Times)
 	l.clips[id], l.baked, l.frames = c, append(l.baked, frames.Data), l.frames+len(frames.Times)
 }
 
@@ -119,9 +121,9 @@ func (l *Library) Bytes() int {
 }
 
 // setFrames leaves out the frames that take no time. The last stands for the clip's very end.
-func (c *Clip) setFrames(times []float32, first int) {
+func (c *Clip) setFrames(times []float32) {
 	progress := func(k int) uint32 { return uint32(float64(times[k]) / float64(c.Seconds) * math.MaxUint32) }
-	number := func(k int) uint32 { return uint32(first+k) << cull.FractionBits }
+	number := func(k int) uint32 { return uint32(c.first+k) << cull.FractionBits }
 	end := frame{last: math.MaxUint32, number: number(len(times) - 1)}
 	for k := 0; c.Seconds > 0 && k+1 < len(times); k++ {
 		if from, to := progress(k), progress(k+1); to > from {
