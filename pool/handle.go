@@ -32,3 +32,6 @@ func (h Handle) Alive() bool { return h.pool != nil && h.pool.lasts(h.life) }
 
 // Slot returns a small index that no other live object of the pool has, for use in side tables.
 func (h Handle) Slot() int { return int(h.life.slot()) }
+
+// Life returns which of its slot's lives h names, counting from 1.
+func (h Handle) Life() uint64 { return uint64(h.life / generation) }

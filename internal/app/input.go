@@ -128,10 +128,10 @@ func after(words []string, current string) string {
 	return words[(slices.Index(words, current)+1)%len(words)]
 }
 
-// choose keeps the user's model and detail, and drops the numbers that were meant for the other scene.
+// choose keeps the user's model, level and detail, and drops the numbers that were meant for the other scene.
 func (s *session) choose(scene string) {
 	o := s.wanted.overrides
-	s.wanted.scene, s.wanted.overrides = scene, scenefile.Overrides{Model: o.Model, ZUp: o.ZUp, Detail: o.Detail}
+	s.wanted.scene, s.wanted.overrides = scene, scenefile.Overrides{Model: o.Model, ZUp: o.ZUp, Level: o.Level, Detail: o.Detail}
 	if next := &s.wanted.overrides; o.Model != "" {
 		next.KeepOrigin, next.Only, next.Without, next.Clip = o.KeepOrigin, o.Only, o.Without, o.Clip
 	}
@@ -197,11 +197,8 @@ func (s *session) move(x, y float64) {
 }
 
 func (s *session) click() {
-	size := s.screen.window.Points
-	if at, hit := s.screen.view.Orbit.GroundAt(float32(2*s.x/float64(size.X)-1), float32(1-2*s.y/float64(size.Y))); hit {
-		s.stage.Throw(at.X, at.Z)
-		s.changed = true
-	}
+	s.stage.Click(s.screen.view.Orbit.RayAt(s.x, s.y, s.screen.window.Points))
+	s.changed = true
 }
 
 func (s *session) saveScreenshot() {

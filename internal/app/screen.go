@@ -69,6 +69,9 @@ func (s *screen) draw(blend float32, capture bool) error {
 	}
 	s.state.Instanced, s.state.ShowLevels = s.view.Instanced(), s.view.ShowsLevels()
 	s.state.DrawCalls, s.state.Triangles = s.view.DrawCalls(), s.view.Triangles()
+	if picked, ok := s.state.Stage.Picked(); ok {
+		s.state.Frame = s.view.Orbit.Around(picked.Centre, picked.Radius, s.window.Picture)
+	}
 	return s.overlay.Draw(s.window.Picture, s.window.Scale, s.state)
 }
 

@@ -55,9 +55,10 @@ type State struct {
 	ShowLevels bool // the objects have the colours of their levels, whose legend is shown even without the panel
 	DrawCalls  int
 	Triangles  int
-	Loading    Loading // shown even without the panel
-	Message    string  // likewise
-	Failure    bool    // the message is of one
+	Frame      image.Rectangle // round the picked object, if there is one
+	Loading    Loading         // shown even without the panel
+	Message    string          // likewise
+	Failure    bool            // the message is of one
 }
 
 // New returns an overlay for the current GL context.
@@ -88,6 +89,10 @@ func (o *Overlay) Draw(screen image.Point, scale float32, s State) error {
 
 func (o *Overlay) drawStage(s State) {
 	bottom := o.screen.Y - o.pad
+	picked, isPicked := s.Stage.Picked()
+	if isPicked {
+		o.drawFrame(s.Frame)
+	}
 	if o.Help {
 		o.drawHelp()
 	}
@@ -106,6 +111,9 @@ func (o *Overlay) drawStage(s State) {
 			tint = rgb(warning)
 		}
 		bottom = o.banner(bottom, o.start(s.Message).line, tint)
+	}
+	if isPicked {
+		bottom = o.banner(bottom, o.describe(picked), rgb(bright))
 	}
 	if o.Panel {
 		if o.line = s.Stage.AppendScore(o.line[:0]); len(o.line) > 0 {
@@ -189,7 +197,7 @@ func (o *Overlay) drawHelp() {
 	keys := [...][2]string{
 		{"M", "mode"}, {"S", "scene"}, {"O", "model"}, {"C", "clip"}, {"I", "instancing"}, {"L", "levels"}, {"+ -", "rate"},
 		{"space", "pause"}, {".", "one step"}, {"R", "release all"}, {"P", "screenshot"}, {"F3", "overlay"}, {"H", "help"}, {"Esc", "quit"},
-		{"drag", "orbit"}, {"wheel", "zoom"}, {"click", "throw"}, {"drop", "your model"},
+		{"drag", "orbit"}, {"wheel", "zoom"}, {"click", "pick, throw"}, {"drop", "your model"},
 	}
 	cell, mark := o.font.cell, len(o.quads)
 	x, y := o.screen.X-17*cell.X-2*o.pad, 2*o.pad

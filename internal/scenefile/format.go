@@ -29,6 +29,7 @@ type file struct {
 	Ground   *bool          `toml:"ground" want:"true or false, in lower case and without quotes"`
 	Detail   *float64       `toml:"detail" want:"a number of pixels, as in 0.5"`
 	Camera   cameraTable    `toml:"camera" want:"one [camera] table"`
+	Level    *levelTable    `toml:"level" want:"one [level] table, with a key model"`
 	Pools    []poolTable    `toml:"pool" want:"written [[pool]], once for each"`
 	Spawners []spawnerTable `toml:"spawner" want:"written [[spawner]], once for each"`
 }
@@ -40,32 +41,40 @@ type cameraTable struct {
 	FOV      *float64  `toml:"fov" want:"a number of degrees, as in 50"`
 }
 
-type poolTable struct {
-	Name        string       `toml:"name" want:"text in quotes"`
-	Model       string       `toml:"model" want:"a shape or a path, in quotes"`
-	ModelSize   *float64     `toml:"model_size" want:"a number, as in 0.5"`
-	ZUp         bool         `toml:"z_up" want:"true or false, in lower case and without quotes"`
-	KeepOrigin  bool         `toml:"keep_origin" want:"true or false, in lower case and without quotes"`
-	Only        []string     `toml:"only" want:"a list of the names of nodes, as in [\"Sword\", \"Shield\"]"`
-	Without     []string     `toml:"without" want:"a list of the names of nodes, as in [\"Sword\", \"Shield\"]"`
-	Levels      []levelTable `toml:"levels" want:"a list, as in [{ model = \"far.obj\", pixels = 40 }]"`
-	Clip        string       `toml:"clip" want:"the name or the number of a clip, in quotes"`
-	Walk        *float64     `toml:"walk" want:"a speed in metres a second, as in 0.5"`
-	Size        *int         `toml:"size" want:"a whole number, as in 1500"`
-	Max         *int         `toml:"max" want:"a whole number, as in 1500"`
-	Min         int          `toml:"min" want:"a whole number, as in 1500"`
-	WhenEmpty   string       `toml:"when_empty" want:"a word in quotes"`
-	Order       string       `toml:"order" want:"a word in quotes"`
-	Lifetime    string       `toml:"lifetime" want:"a duration in quotes, as in \"2.5s\""`
-	Trim        string       `toml:"trim" want:"a duration in quotes, as in \"10s\""`
-	Colors      []string     `toml:"colors" want:"a list, as in [\"#ffb340\"]"`
-	Entities    bool         `toml:"entities" want:"true or false, in lower case and without quotes"`
-	Collide     *bool        `toml:"collide" want:"true or false, in lower case and without quotes"`
-	Friction    *float64     `toml:"friction" want:"a number, as in 0.5"`
-	Restitution *float64     `toml:"restitution" want:"a number, as in 0.5"`
+type levelTable struct {
+	Model     string   `toml:"model" want:"a path in quotes"`
+	ModelSize *float64 `toml:"model_size" want:"a number, as in 50"`
+	ZUp       bool     `toml:"z_up" want:"true or false, in lower case and without quotes"`
+	Only      []string `toml:"only" want:"a list of the names of nodes, as in [\"Floor\", \"Walls\"]"`
+	Without   []string `toml:"without" want:"a list of the names of nodes, as in [\"Roof\", \"Sky\"]"`
 }
 
-type levelTable struct {
+type poolTable struct {
+	Name        string               `toml:"name" want:"text in quotes"`
+	Model       string               `toml:"model" want:"a shape or a path, in quotes"`
+	ModelSize   *float64             `toml:"model_size" want:"a number, as in 0.5"`
+	ZUp         bool                 `toml:"z_up" want:"true or false, in lower case and without quotes"`
+	KeepOrigin  bool                 `toml:"keep_origin" want:"true or false, in lower case and without quotes"`
+	Only        []string             `toml:"only" want:"a list of the names of nodes, as in [\"Sword\", \"Shield\"]"`
+	Without     []string             `toml:"without" want:"a list of the names of nodes, as in [\"Sword\", \"Shield\"]"`
+	Levels      []levelOfDetailTable `toml:"levels" want:"a list, as in [{ model = \"far.obj\", pixels = 40 }]"`
+	Clip        string               `toml:"clip" want:"the name or the number of a clip, in quotes"`
+	Walk        *float64             `toml:"walk" want:"a speed in metres a second, as in 0.5"`
+	Size        *int                 `toml:"size" want:"a whole number, as in 1500"`
+	Max         *int                 `toml:"max" want:"a whole number, as in 1500"`
+	Min         int                  `toml:"min" want:"a whole number, as in 1500"`
+	WhenEmpty   string               `toml:"when_empty" want:"a word in quotes"`
+	Order       string               `toml:"order" want:"a word in quotes"`
+	Lifetime    string               `toml:"lifetime" want:"a duration in quotes, as in \"2.5s\""`
+	Trim        string               `toml:"trim" want:"a duration in quotes, as in \"10s\""`
+	Colors      []string             `toml:"colors" want:"a list, as in [\"#ffb340\"]"`
+	Entities    bool                 `toml:"entities" want:"true or false, in lower case and without quotes"`
+	Collide     *bool                `toml:"collide" want:"true or false, in lower case and without quotes"`
+	Friction    *float64             `toml:"friction" want:"a number, as in 0.5"`
+	Restitution *float64             `toml:"restitution" want:"a number, as in 0.5"`
+}
+
+type levelOfDetailTable struct {
 	Model   string   `toml:"model" want:"a shape or a path, in quotes"`
 	Only    []string `toml:"only" want:"a list of the names of nodes, as in [\"Sword\", \"Shield\"]"`
 	Without []string `toml:"without" want:"a list of the names of nodes, as in [\"Sword\", \"Shield\"]"`
@@ -163,7 +172,10 @@ func (f *file) check(folder string) (*Scene, error) {
 	if k := c.word("game", f.Game, "none", games...); k > 0 {
 		s.Game = games[k]
 	}
-	s.Ground = *cmp.Or(f.Ground, &s.Studio)
+	s.Ground = *cmp.Or(f.Ground, new(s.Studio && f.Level == nil))
+	if f.Level != nil {
+		s.Level = f.Level.check(&c, folder)
+	}
 	s.Detail = float32(within(&c, "detail", f.Detail, scene.DefaultDetail, 0, MaxDetail))
 	s.Camera = f.Camera.check(&c)
 
@@ -203,6 +215,16 @@ func (t cameraTable) check(c *checker) Camera {
 		c.fail("camera.position", errors.New("it equals the target; move one of them"))
 	}
 	return cam
+}
+
+func (t levelTable) check(c *checker, folder string) Model {
+	if t.Model == "" {
+		c.fail("level.model", errors.New(`it is missing; give a path, as in model = "map.glb"`))
+	}
+	m := Model{Size: float32(within(c, "level.model_size", t.ModelSize, 0, minSize, maxSize)), ZUp: t.ZUp, KeepOrigin: true}
+	c.model("level.model", &m, t.Model, folder)
+	m.Only, m.Without = c.names("level.only", t.Only), c.names("level.without", t.Without)
+	return m
 }
 
 func (t poolTable) check(c *checker, folder string, collide bool) Pool {
@@ -251,12 +273,12 @@ func (t poolTable) check(c *checker, folder string, collide bool) Pool {
 }
 
 // levels lets a level that chooses nodes take them from the pool's own model.
-func (c *checker) levels(tables []levelTable, poolModel, folder string) []Level {
+func (c *checker) levels(tables []levelOfDetailTable, poolModel, folder string) []LevelOfDetail {
 	if len(tables) > maxLevels {
 		c.fail("levels", fmt.Errorf("there are %d; the limit is %d", len(tables), maxLevels))
 		return nil
 	}
-	var levels []Level
+	var levels []LevelOfDetail
 	for k, t := range tables {
 		key := fmt.Sprintf("level %d", k+1)
 		if len(t.Only)+len(t.Without) > 0 {
@@ -265,8 +287,8 @@ func (c *checker) levels(tables []levelTable, poolModel, folder string) []Level 
 		if t.Model == "" || t.Pixels == nil {
 			c.fail(key, errors.New(`give both model and pixels, as in { model = "far.obj", pixels = 40 }`))
 		}
-		level := Level{Pixels: float32(within(c, key+": pixels", t.Pixels, 1, minSize, maxPixels))}
-		if other := slices.IndexFunc(levels, func(l Level) bool { return l.Pixels == level.Pixels }); other >= 0 {
+		level := LevelOfDetail{Pixels: float32(within(c, key+": pixels", t.Pixels, 1, minSize, maxPixels))}
+		if other := slices.IndexFunc(levels, func(l LevelOfDetail) bool { return l.Pixels == level.Pixels }); other >= 0 {
 			c.fail(key, fmt.Errorf("level %d has the same pixels, so one would never be drawn; give the coarser one fewer", other+1))
 		}
 		c.model(key+": model", &level.Model, t.Model, folder)

@@ -32,8 +32,8 @@ type Model struct {
 	Only, Without Names // of its nodes
 }
 
-// Level is a coarser mesh for a pool's model. It is fitted as that model is, so its own has a name and nodes alone.
-type Level struct {
+// LevelOfDetail is a coarser mesh for a pool's model. It is fitted as that model is, so its own has a name and nodes alone.
+type LevelOfDetail struct {
 	Model  Model
 	Pixels float32 // how long an object is on screen when the level takes over
 }

@@ -11,13 +11,14 @@ import (
 	"github.com/respawn/respawn/pool"
 )
 
-// Overrides change a scene's main pool, and its detail. Zero fields change nothing.
+// Overrides change a scene's main pool, its level and its detail. Zero fields change nothing.
 type Overrides struct {
 	Model         string
 	ModelSize     float64
 	ZUp           bool
 	KeepOrigin    bool
 	Only, Without Names
+	Level         string
 	Clip          string
 	N             int
 	Rate          *float64
@@ -40,6 +41,12 @@ func (s *Scene) With(o Overrides) (*Scene, error) {
 		}
 		if err := main.Model.setName(o.Model, func(path string) string { return path }); err != nil {
 			return nil, fmt.Errorf("-model: %w", err)
+		}
+	}
+	if o.Level != "" {
+		s.Level, s.Ground, s.FindSite = Model{KeepOrigin: true}, false, s.Game == ""
+		if err := s.Level.setName(o.Level, func(path string) string { return path }); err != nil {
+			return nil, fmt.Errorf("-level: %w", err)
 		}
 	}
 	main.Clip = cmp.Or(clipName(o.Clip), main.Clip)

@@ -37,6 +37,8 @@ type Scene struct {
 	Ground   bool
 	Detail   float32 // how wrong a level of detail may look, in pixels; 0 draws the full mesh
 	Camera   Camera
+	Level    Model  // that objects collide with in place of the ground; none if it has no name
+	FindSite bool   // the scene was not written for its level, and has to be given a place in it
 	Pools    []Pool // the first is the main one
 	Spawners []Spawner
 }
@@ -52,10 +54,10 @@ type Camera struct {
 type Pool struct {
 	Name                  string
 	Model                 Model
-	WrittenSize           float32 // the model size that the scene was written for, if -keep-origin has replaced it
-	Levels                []Level // the user's own, in place of those that would be built
-	Clip                  string  // that its objects loop: a name, a number, NoClip, or empty to have one chosen
-	Walks                 bool    // straight on along the ground, each on a heading of its own
+	WrittenSize           float32         // the model size that the scene was written for, if -keep-origin has replaced it
+	Levels                []LevelOfDetail // the user's own, in place of those that would be built
+	Clip                  string          // that its objects loop: a name, a number, NoClip, or empty to have one chosen
+	Walks                 bool            // straight on along the ground, each on a heading of its own
 	WalkSpeed             float32
 	Options               pool.Options
 	Colors                []uint32 // 0xRRGGBB, taken in turn

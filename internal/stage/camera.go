@@ -2,9 +2,15 @@ package stage
 
 import "github.com/g3n/engine/math32"
 
-// Camera returns where the view starts. A model with its file's origin and units may be of any size
-// and lie anywhere, so a camera that was not set for it is moved to show it.
+// Camera returns where the view starts.
 func (st *Stage) Camera() (eye, target math32.Vector3) {
+	eye, target = st.framing()
+	return *eye.Add(&st.site), *target.Add(&st.site)
+}
+
+// framing is relative to the site. A model with its file's origin and units may be of any size
+// and lie anywhere, so a camera that was not set for it is moved to show it.
+func (st *Stage) framing() (eye, target math32.Vector3) {
 	s := st.Scene
 	eye, target = s.Eye(), s.Camera.Target
 	if s.Game != "" || s.Camera.Placed && s.Pools[0].WrittenSize == 0 {

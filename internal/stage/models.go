@@ -15,7 +15,7 @@ import (
 	"github.com/respawn/respawn/scene/model"
 )
 
-// Models are those of a scene's pools, in their order. They serve any number of stages of that scene.
+// Models are those of a scene's pools, in their order, and then its level's. They serve any number of stages of that scene.
 type Models []*scene.Model
 
 // Files returns every file on the disk that the models were read from.
@@ -62,7 +62,15 @@ func (l *Loader) Load(ctx context.Context, s *scenefile.Scene, opts scene.LoadOp
 			return nil, err
 		}
 	}
-	return models, nil
+	if s.Level.Name == "" {
+		return models, nil
+	}
+	// One object saves little by levels of detail, and bodies should rest on what is drawn.
+	level, err := l.loadPool(ctx, scenefile.Pool{Model: s.Level}, scene.LoadOptions{NoLevels: true})
+	if err != nil {
+		return nil, err
+	}
+	return append(models, level), nil
 }
 
 func (l *Loader) loadPool(ctx context.Context, p scenefile.Pool, opts scene.LoadOptions) (*scene.Model, error) {

@@ -41,6 +41,12 @@ type Stage struct {
 	world    *rigid.World // nil if nothing collides
 	game     game         // nil if there is none
 	err      error
+
+	level *scene.EntityPool // nil if there is none
+	site  math32.Vector3    // by which the spawners and the camera are moved, to suit the level
+
+	picked     pool.Handle
+	pickedPool int
 }
 
 // An emitter is one of the scene's spawners.
@@ -62,6 +68,9 @@ func New(s *scenefile.Scene, opts Options, models Models) (*Stage, error) {
 
 func (st *Stage) build() error {
 	s := st.Scene
+	if err := st.addLevel(); err != nil {
+		return err
+	}
 	shapes := map[scenefile.Model]*rigid.Shape{}
 	for k := range s.Pools {
 		if err := st.addPool(k, shapes); err != nil {
@@ -69,7 +78,9 @@ func (st *Stage) build() error {
 		}
 	}
 	for k, sp := range s.Spawners {
-		e, err := spawner.NewEmitter(sp.Emitter(st.seed(k)))
+		opts := sp.Emitter(st.seed(k))
+		opts.Place.Add(&st.site)
+		e, err := spawner.NewEmitter(opts)
 		if err != nil {
 			return err
 		}
@@ -95,7 +106,7 @@ func (st *Stage) addPool(k int, shapes map[scenefile.Model]*rigid.Shape) (err er
 	}
 	b.headings, b.clipStarts = rand.New(rand.NewPCG(st.seed(k), 1)), rand.New(rand.NewPCG(st.seed(k), 2))
 	box, size := model.Bounds(), cmp.Or(spec.Model.Size, model.FileSize())
-	b.keepsOrigin, b.centre, b.standing = spec.Model.KeepOrigin, *box.Center(nil), -box.Min.Y
+	b.keepsOrigin, b.centre, b.standing = spec.Model.KeepOrigin, *box.Center(nil), st.site.Y-box.Min.Y
 	b.spinShare = min(1, cmp.Or(spec.WrittenSize, size)/size)
 	switch {
 	case slices.Contains(gamePools(st.Scene.Game), spec.Name) && spec.Name != sparksPool:
@@ -115,7 +126,7 @@ func (st *Stage) addPool(k int, shapes map[scenefile.Model]*rigid.Shape) (err er
 		b.movement, b.world = dynamic, st.world
 		b.body = rigid.Body{Shape: shapes[spec.Model], Mass: mass, Friction: spec.Friction, Restitution: spec.Restitution}
 	default:
-		b.movement, b.ground = ballistic, spawner.Ground{Height: model.Extent().Y / 2, Restitution: spec.Restitution}
+		b.movement, b.ground = ballistic, spawner.Ground{Height: st.site.Y + model.Extent().Y/2, Restitution: spec.Restitution}
 	}
 	mode := st.Options.Mode
 	if spec.Entities {
@@ -160,8 +171,11 @@ func (st *Stage) needWorld() (err error) {
 			bodies += p.Options.Size
 		}
 	}
-	st.world, err = rigid.NewWorld(rigid.Options{Workers: st.Options.Workers, Size: bodies})
-	return err
+	st.world, err = rigid.NewWorld(rigid.Options{Workers: st.Options.Workers, Size: bodies + 1, NoGround: st.level != nil})
+	if err != nil || st.level == nil {
+		return err
+	}
+	return st.addLevelBody()
 }
 
 // Step moves the scene on by 1/60 s. Objects leave before others arrive, so a pool of rate ×
@@ -197,10 +211,13 @@ func (st *Stage) Err() (err error) {
 	return err
 }
 
-// Drawables returns the pools as nodes, in the order of the scene file.
+// Drawables returns the pools as nodes, in the order of the scene file, and then the level.
 func (st *Stage) Drawables() (all []scene.Drawable) {
 	for _, p := range st.pools {
 		all = append(all, p.Drawable)
+	}
+	if st.level != nil {
+		all = append(all, st.level)
 	}
 	return all
 }
@@ -211,15 +228,6 @@ func (st *Stage) SetRates(s *scenefile.Scene) {
 		_ = e.SetRate(s.Spawners[k].Options.Rate) // a scene's limit is the lower one
 	}
 	st.Scene = s
-}
-
-// Throw throws a burst of objects from a point of the ground.
-func (st *Stage) Throw(x, z float32) {
-	p := st.pools[0]
-	if st.game != nil {
-		p = st.pool(sparksPool)
-	}
-	burst(p, st.click, math32.Vector3{X: x, Y: 2, Z: z}, 20)
 }
 
 func (st *Stage) newBurst(stream int, extent, sideways, up float32) *spawner.Emitter {
@@ -240,6 +248,9 @@ func burst(p *objectPool, from *spawner.Emitter, at math32.Vector3, n int) {
 // Close destroys the pools and the world. If the stage has been drawn, it calls GL.
 func (st *Stage) Close() {
 	st.Pools.Close()
+	if st.level != nil {
+		st.level.Close()
+	}
 	if st.world != nil {
 		st.world.Close()
 	}

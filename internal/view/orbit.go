@@ -1,8 +1,12 @@
 package view
 
 import (
+	"image"
+
 	"github.com/g3n/engine/camera"
 	"github.com/g3n/engine/math32"
+
+	"github.com/respawn/respawn/scene"
 )
 
 // Orbit is a camera that circles a target. g3n's OrbitControl works only in g3n's own window.
@@ -45,13 +49,18 @@ func (o *Orbit) aim(aspect float32) {
 	c.SetFar(o.distance + o.depth)
 }
 
-// GroundAt returns the point of the ground under x and y, which run from -1 to 1 across the window
-// and up it. It is false for the sky.
-func (o *Orbit) GroundAt(x, y float32) (math32.Vector3, bool) {
+// RayAt returns the ray through a point of a window.
+func (o *Orbit) RayAt(x, y float64, window image.Point) scene.Ray {
+	return scene.PixelRay(o.camera, float32(x), float32(y), float32(window.X), float32(window.Y))
+}
+
+// Around returns the square that a sphere fills in a picture, or none if it is behind the camera.
+func (o *Orbit) Around(centre math32.Vector3, radius float32, picture image.Point) image.Rectangle {
 	eye, turn := o.camera.Position(), o.camera.Quaternion()
-	spread := math32.Tan(math32.DegToRad(o.camera.Fov()) / 2)
-	ray := math32.Vector3{X: x * spread * o.camera.Aspect(), Y: y * spread, Z: -1}
-	ray.ApplyQuaternion(&turn)
-	along := -eye.Y / ray.Y
-	return *eye.Add(ray.MultiplyScalar(along)), along > 0 && along < o.camera.Far()
+	if centre.Sub(&eye).ApplyQuaternion(turn.Conjugate()); centre.Z > -o.camera.Near() {
+		return image.Rectangle{}
+	}
+	perUnit := float32(picture.Y) / (2 * math32.Tan(math32.DegToRad(o.camera.Fov())/2) * -centre.Z)
+	at := picture.Div(2).Add(image.Pt(int(centre.X*perUnit), -int(centre.Y*perUnit)))
+	return image.Rectangle{at, at}.Inset(-1 - int(radius*perUnit))
 }
