@@ -41,7 +41,6 @@ type options struct {
 	screenshot, animation, dump, csv string
 	cpuProfile, memProfile           string
 	inspect, printScene              string
-	clip                             string // a name or a number
 	poseTime                         time.Duration
 	version, compare                 bool
 	modes                            []string
@@ -71,7 +70,7 @@ func (o *options) groups() []flagGroup {
 	change := &o.overrides
 	return []flagGroup{
 		{"What runs", []flagSpec{
-			{"scene", "NAME|FILE", "cubes (default), runner, bullets, fountain, heap, or a TOML scene file", text(&o.scene)},
+			{"scene", "NAME|FILE", "cubes (default), runner, bullets, fountain, heap, herd, or a TOML scene file", text(&o.scene)},
 			{"mode", "MODE", "pooled (default), unpooled or ecs", o.setMode},
 			{"model", "NAME|FILE", "cube, sphere, cylinder, torus, or a glTF, GLB, OBJ, STL or PLY file", text(&change.Model)},
 			{"model-size", "METRES", "the model's longest side (default 1)", o.setModelSize},
@@ -79,7 +78,8 @@ func (o *options) groups() []flagGroup {
 			{"keep-origin", "", "keep the origin and units of the model's file, in place of centring and sizing it", toggle(&change.KeepOrigin)},
 			{"only", "NODES", "take these named nodes of the model alone, as in Body,Sword; -inspect lists them", nodeNames(&change.Only)},
 			{"without", "NODES", "leave these out; * matches any text, and both flags may be repeated", nodeNames(&change.Without)},
-			{"clip", "NAME|NUMBER", "one of the model's clips, counted from 0; -inspect lists them", text(&o.clip)},
+			{"clip", "NAME|NUMBER", "the model's clip to play, counted from 0, or none; -inspect lists them", text(&change.Clip)},
+			{"level", "FILE", "a model to collide with in place of the ground, in its own units", text(&change.Level)},
 			{"n", "N", "size of the main pool; the rate scales with it unless given", whole(&change.N, 1, scenefile.MaxObjects)},
 			{"rate", "R", "spawns a second", o.setRate},
 			{"lifetime", "D", "release each object after a duration such as 2.5s", o.setLifetime},
@@ -191,8 +191,8 @@ func (o *options) reconcile() error {
 		why     string
 	}{
 		{o.headless, []string{"screenshot", "animation"}, "needs a window; leave out -headless"},
-		{o.inspect == "" || o.clip == "", []string{"time"}, "is for measuring a pose; add -inspect and -clip"},
-		{o.inspect == "", []string{"clip"}, "is for measuring a pose; add -inspect"},
+		{o.inspect == "" || o.overrides.Clip == "", []string{"time"}, "is for measuring a pose; add -inspect and -clip"},
+		{o.inspect != "", []string{"level"}, "is for a run; give the file to -inspect itself"},
 		{!o.compare, []string{"modes", "runs"}, "is for a comparison; add -compare"},
 		{o.compare, []string{"mode"}, "is for a single run; a comparison takes -modes"},
 		{o.compare, []string{"screenshot", "animation", "dump", "cpuprofile", "memprofile"}, "is for a single run, not a comparison"},

@@ -95,10 +95,10 @@ func (p *program) inspectModel() (err error) {
 
 // chosenPose returns the pose that the flags ask for and words to name it, or else m.
 func (p *program) chosenPose(m *model.Model) (posed *model.Model, name string, err error) {
-	if p.clip == "" {
+	if p.overrides.Clip == "" {
 		return m, "", nil
 	}
-	clip, err := m.Rig.FindClip(p.clip)
+	clip, err := m.Rig.FindClip(p.overrides.Clip)
 	if err != nil {
 		return nil, "", usagef("%s: %w", p.inspect, err)
 	}

@@ -16,6 +16,8 @@ import (
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
+	"github.com/g3n/engine/math32"
+
 	"github.com/respawn/respawn/internal/outfile"
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
@@ -152,7 +154,7 @@ func TestAskingForAnotherModelCancelsTheBuildOfTheFirst(t *testing.T) {
 
 func TestASpawnThatFailsIsShown(t *testing.T) {
 	s := startSession(t)
-	s.stage.Throw(2e6, 0)
+	s.stage.Throw(math32.Vector3{X: 2e6})
 	settle(t, s)
 	if state := s.screen.state; !state.Failure || !strings.Contains(state.Message, "of the origin") || s.stage.Err() != nil {
 		t.Errorf("%+v", state)

@@ -58,7 +58,7 @@ func TestEveryKeyOfFormat1IsRead(t *testing.T) {
 
 func TestDetailAndLevelsAreReadInEitherSpelling(t *testing.T) {
 	const start = "format = 1\nDetail = 0.5\n[[pool]]\nname = 'a'\nsize = 5\n"
-	want := []scenefile.Level{{Model: scenefile.Model{Name: filepath.Join("lod", "far.obj")}, Pixels: 40}, {Model: scenefile.Model{Name: "cube"}, Pixels: 2.5}}
+	want := []scenefile.LevelOfDetail{{Model: scenefile.Model{Name: filepath.Join("lod", "far.obj")}, Pixels: 40}, {Model: scenefile.Model{Name: "cube"}, Pixels: 2.5}}
 	for _, levels := range []string{
 		`levels = [{ model = 'lod\far.obj', pixels = 40 }, { Model = "Cube", PIXELS = 2.5 }]`,
 		"[[pool.levels]]\nmodel = 'lod/far.obj'\npixels = 40\n[[Pool.Levels]]\nmodel = 'cube'\npixels = 2.5",

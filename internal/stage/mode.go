@@ -29,23 +29,20 @@ func newPool(mode Mode, model *scene.Model, opts pool.Options, b behavior) (*obj
 	return newNodePool(model, opts, b)
 }
 
-// newNodePool gives each object a task of its own that moves it.
+// newNodePool gives each object a task of its own that moves it, unless a body does.
 func newNodePool(model *scene.Model, opts pool.Options, b behavior) (*objectPool, error) {
 	nodes, err := scene.NewNodePool(model, opts)
 	if err != nil {
 		return nil, err
 	}
-	p := newObjectPool(nodes, nodes.Pool, b, opts)
+	p, err := newObjectPool(nodes, nodes.Pool, b, opts)
+	if err != nil {
+		return nil, err
+	}
 
 	var move pool.Task[scene.Node]
-	world, bodies, ground, motions := b.world, p.bodies, b.ground, p.motions
+	ground, motions := b.ground, p.motions
 	switch b.movement {
-	case dynamic:
-		move = func(h pool.Handle, n *scene.Node, _ float32) bool {
-			body, _ := world.State(*bodies.Of(h))
-			n.Place(body.Position, body.Rotation)
-			return true
-		}
 	case ballistic:
 		move = func(h pool.Handle, n *scene.Node, _ float32) bool {
 			n.Place(motions.Of(h).Fly(n.Position(), n.Quaternion(), ground))
@@ -63,7 +60,7 @@ func newNodePool(model *scene.Model, opts pool.Options, b behavior) (*objectPool
 			n.SetPositionVec(&at)
 			return true
 		}
-	case kinematic:
+	case kinematic, dynamic:
 	}
 	p.create = func(at scene.Pose, c scene.Color) (pool.Handle, error) {
 		h, _, err := nodes.Spawn(at)
@@ -84,18 +81,13 @@ func newEntityPool(model *scene.Model, opts pool.Options, b behavior) (*objectPo
 	if err != nil {
 		return nil, err
 	}
-	p := newObjectPool(entities, entities.Pool, b, opts)
+	p, err := newObjectPool(entities, entities.Pool, b, opts)
+	if err != nil {
+		return nil, err
+	}
 
 	var move func(pool.Span)
 	switch b.movement {
-	case dynamic:
-		move = func(span pool.Span) {
-			rows := entities.Rows(span)
-			for i, h := range p.bodies.Rows(span) {
-				body, _ := p.world.State(h)
-				rows[i].Position, rows[i].Rotation = body.Position, body.Rotation
-			}
-		}
 	case ballistic:
 		move = func(span pool.Span) {
 			rows, motions, ground := entities.Rows(span), p.motions.Rows(span), p.ground
@@ -120,7 +112,7 @@ func newEntityPool(model *scene.Model, opts pool.Options, b behavior) (*objectPo
 				rows[i].Position = walk(rows[i].Position, &motions[i])
 			}
 		}
-	case kinematic:
+	case kinematic, dynamic:
 	}
 	if move != nil {
 		p.moveAll = func() { entities.Parallel(move) }

@@ -32,7 +32,7 @@ func (st *Stage) Click(ray scene.Ray) {
 		}
 	}
 	if onFloor && !st.picked.Alive() {
-		st.throw(*floor.Point.Add(floor.Normal.MultiplyScalar(2)))
+		st.Throw(*floor.Point.Add(floor.Normal.MultiplyScalar(2)))
 	}
 }
 
@@ -45,7 +45,8 @@ func (st *Stage) floorOn(ray scene.Ray) (scene.Hit, bool) {
 	return scene.Hit{Point: at, Normal: math32.Vector3{Y: 1}, Distance: along}, along > 0 && along < ray.Length
 }
 
-func (st *Stage) throw(from math32.Vector3) {
+// Throw throws a burst of objects.
+func (st *Stage) Throw(from math32.Vector3) {
 	p := st.pools[0]
 	if st.game != nil {
 		p = st.pool(sparksPool)

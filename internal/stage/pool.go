@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"errors"
 	"math/rand/v2"
 	"time"
@@ -53,28 +54,35 @@ type objectPool struct {
 
 	// These two are all that the mode decides.
 	create  func(at scene.Pose, c scene.Color) (pool.Handle, error)
-	moveAll func() // nil if each object has a task that moves it
+	moveAll func() // nil if a task or a body moves each object
 
 	motions    *pool.Component[spawner.Motion]
-	bodies     *pool.Component[pool.Handle] // nil unless dynamic
+	binding    *rigid.Binding // nil unless dynamic
 	startFlash func(pool.Handle)
 	nextColor  int
 	clip       clip
 }
 
+type drawable[T any] interface {
+	scene.Drawable
+	rigid.Objects[T]
+}
+
 // newObjectPool leaves create and moveAll to its caller. node and objects are two faces of one pool.
-func newObjectPool[T any](node scene.Drawable, objects *pool.Pool[T], b behavior, opts pool.Options) *objectPool {
-	p := &objectPool{Drawable: node, untypedPool: typedPool[T]{objects}, behavior: b, motions: pool.Attach[spawner.Motion](objects)}
+func newObjectPool[T any](node drawable[T], objects *pool.Pool[T], b behavior, opts pool.Options) (p *objectPool, err error) {
+	p = &objectPool{Drawable: node, untypedPool: typedPool[T]{objects}, behavior: b, motions: pool.Attach[spawner.Motion](objects)}
 	if b.movement == dynamic {
-		p.bodies = pool.Attach[pool.Handle](objects)
-		p.bodies.OnDespawn(func(_ pool.Handle, body *pool.Handle) { _ = b.world.Release(*body) })
+		if p.binding, err = rigid.Bind(b.world, node, b.body); err != nil {
+			objects.Close()
+			return nil, err
+		}
 	}
 	if opts.Lifetime > 0 {
 		// Expiry comes last in an update, so the first object to go marks where releasing begins.
 		objects.OnDespawn(func(pool.Handle, *T) { b.watch.Enter(measure.Releasing) })
 	}
 	p.startFlash = p.newTask(func(h pool.Handle) bool { return p.dimGlow(h, 8) })
-	return p
+	return p, nil
 }
 
 // spawn returns the zero Handle if the pool refuses.
@@ -88,7 +96,13 @@ func (p *objectPool) spawn(at math32.Vector3, m spawner.Motion) pool.Handle {
 		m.Spin.MultiplyScalar(p.spinShare)
 	}
 	h, err := p.create(scene.Pose{Position: at, Rotation: turn}, p.colors[p.nextColor])
+	if p.movement == dynamic {
+		if err = cmp.Or(p.binding.Err(), err); err == nil {
+			err = p.world.SetVelocity(h, m.Velocity, m.Spin)
+		}
+	}
 	if err != nil {
+		_ = p.Release(h)
 		if !errors.Is(err, pool.ErrExhausted) { // counted by the pool, and shown by the overlay
 			p.failed(err)
 		}
@@ -97,15 +111,6 @@ func (p *objectPool) spawn(at math32.Vector3, m spawner.Motion) pool.Handle {
 	*p.motions.Of(h) = m
 	if p.nextColor++; p.nextColor == len(p.colors) {
 		p.nextColor = 0
-	}
-	if p.movement == dynamic {
-		body := p.body
-		body.State = rigid.State{Position: at, Velocity: m.Velocity, Spin: m.Spin}
-		if *p.bodies.Of(h), err = p.world.Spawn(body); err != nil {
-			p.failed(err)
-			_ = p.Release(h)
-			return pool.Handle{}
-		}
 	}
 	if p.clip.name != scene.Rest {
 		p.play(h, 0)
@@ -148,7 +153,7 @@ func (p *objectPool) motion(h pool.Handle) spawner.Motion {
 	if p.movement != dynamic {
 		return *p.motions.Of(h)
 	}
-	body, _ := p.world.State(*p.bodies.Of(h))
+	body, _ := p.world.State(h)
 	return spawner.Motion{Velocity: body.Velocity, Spin: body.Spin}
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/g3n/engine/math32"
+
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/internal/testgl"
@@ -121,7 +123,7 @@ func TestEverySceneGoesOnAfterReleaseAllAndClicksAtAnySize(t *testing.T) {
 				st := play(t, name, n, mode)
 				for range 3 {
 					run(st, 100)
-					st.Throw(1, 2)
+					st.Throw(math32.Vector3{X: 1, Y: 2, Z: 2})
 					st.Step()
 					st.Pools.ReleaseAll()
 				}
