@@ -5,6 +5,11 @@ import "github.com/g3n/engine/math32"
 // Camera returns where the view starts.
 func (st *Stage) Camera() (eye, target math32.Vector3) {
 	eye, target = st.framing()
+	if st.Scene.FindSite { // look down over the walls
+		distance := eye.DistanceTo(&target)
+		eye.Sub(&target).Y = 0
+		eye.SetLength(0.7 * distance).Add(&target).Y += 0.95 * distance
+	}
 	return *eye.Add(&st.site), *target.Add(&st.site)
 }
 

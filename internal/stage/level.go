@@ -46,8 +46,10 @@ func (st *Stage) findSite() math32.Vector3 {
 	centre, size := *box.Center(nil), box.Max.DistanceTo(&box.Min)
 	best, most := centre, -math32.Infinity
 	best.Y = box.Max.Y
+	eye, _ := st.Camera()
 	for _, at := range floorSamples(st.level.Model().Mesh()) {
-		if score := st.room(at) - at.DistanceTo(&centre)/size; score > most {
+		height := (at.Y - box.Min.Y) / (box.Max.Y - box.Min.Y + 1) // a roof has room too, and is not the place
+		if score := st.room(at, eye) - at.DistanceTo(&centre)/size - 2*height; score > most {
 			best, most = at, score
 		}
 	}
@@ -56,7 +58,7 @@ func (st *Stage) findSite() math32.Vector3 {
 
 // room scores a point of the floor from 0 to 4, by the shares of free space above it, round it and
 // towards the camera, and of floor round it.
-func (st *Stage) room(at math32.Vector3) float32 {
+func (st *Stage) room(at, eye math32.Vector3) float32 {
 	const headroom, lift, bearings = 14, 1, 8
 	free := func(from, along math32.Vector3) float32 {
 		if hit, blocked := st.level.Raycast(scene.Ray{Origin: from, Direction: along, Length: along.Length()}); blocked {
@@ -64,7 +66,6 @@ func (st *Stage) room(at math32.Vector3) float32 {
 		}
 		return 1
 	}
-	eye := st.Scene.Eye()
 	at.Y += lift
 	score := free(at, math32.Vector3{Y: headroom}) + free(at, eye)
 	for k := range bearings {

@@ -72,7 +72,9 @@ func (v *View) Show(st *stage.Stage) (err error) {
 
 	if s.Studio {
 		v.shadows = scene.NewShadows(sun, max(0.9*distance, 1.45*s.Reach()+8), shadowMapSide)
-		v.shadows.Centre = math32.Vector3{X: target.X, Z: target.Z}
+		if v.shadows.Centre = target; s.Level.Name == "" {
+			v.shadows.Centre.Y = 0
+		}
 		for _, p := range v.pools {
 			v.shadows.Add(p)
 		}
