@@ -87,7 +87,7 @@ func readPNG(t *testing.T, path string) image.Image {
 }
 
 func TestEveryModeReachesTheSameStateAndOnlyUnpooledAllocates(t *testing.T) {
-	for _, scene := range []string{"cubes", "runner", "bullets", "fountain -n 1000", "heap -n 120"} {
+	for _, scene := range []string{"cubes", "runner", "bullets", "fountain -n 1000", "heap -n 120", "herd -n 300"} {
 		t.Run(scene, func(t *testing.T) {
 			flags := "-headless -frames 3600 -scene " + scene + " -mode "
 			unpooled := measured(t, flags+"unpooled")
@@ -119,7 +119,7 @@ func TestDrawingChangesNothingButThePicture(t *testing.T) {
 }
 
 func TestASteadyFrameWithTheOverlayAllocatesNothing(t *testing.T) {
-	for _, scene := range []string{"cubes", "runner", "bullets", "fountain -n 2000 -mode ecs"} {
+	for _, scene := range []string{"cubes", "runner", "bullets", "fountain -n 2000 -mode ecs", "herd"} {
 		got := measured(t, "-overlay -frames 150 -window 320x180 -scene "+scene)
 		if got.AllocsPerFrame != 0 || got.Created != 0 || got.Spawned == 0 {
 			t.Errorf("%s: %+v", scene, got)
@@ -138,18 +138,13 @@ func TestTheDefaultWarmUpOfAUsersSceneReachesASteadyState(t *testing.T) {
 }
 
 func TestTheFountainIsTheStatedWorkload(t *testing.T) {
-	dump := filepath.Join(t.TempDir(), "poses.txt")
-	got := measured(t, "-scene fountain -n 6000 -headless -frames 30 -dump", dump)
-	if got.Warmup != 150 || got.Live != 6000 || got.Spawned != 30*40 || got.Recycled != got.Spawned {
+	const flags = "-scene fountain -n 6000 -frames 30"
+	if got := measured(t, flags, "-headless"); got.Warmup != 150 || got.Live != 6000 || got.Spawned != 30*40 || got.Recycled != got.Spawned {
 		t.Errorf("%+v", got)
 	}
 	var height, reach float64
-	for line := range strings.Lines(string(readFile(t, dump))) {
-		var x, y, z, qx, qy, qz, qw, speed float64
-		if _, err := fmt.Sscan(line, &x, &y, &z, &qx, &qy, &qz, &qw, &speed); err != nil {
-			t.Fatal(err)
-		}
-		height, reach = height+y/6000, max(reach, x, z)
+	for _, cube := range dumpOf(t, flags) {
+		height, reach = height+cube.y/6000, max(reach, cube.x, cube.z)
 	}
 	// Cubes start within 0.5·√6000 = 38.7 m and drift up to 7.5 m.
 	if height < 4.7 || height > 4.9 || reach < 41 || reach > 46.3 {
@@ -303,6 +298,9 @@ func TestAMistakeGetsOneLineWithItsCause(t *testing.T) {
 		{"", "-compare -scene " + far, 1, "from the origin"},
 		{"", "-headless -model ship.glb", 1, "ship.glb"},
 		{"", "-headless -model spere", 1, `did you mean "sphere"`},
+		{"", "-headless -level map.glb", 1, "map.glb"},
+		{"", "-headless -clip Walk", 1, "no clips"},
+		{"", "-headless -scene herd -clip Dance", 1, "Walk"},
 		{"", "-inspect ship.glb", 1, "ship.glb"},
 		{"", "-scene mine.toml", 1, "mine.toml"},
 		{"", "-frames 9999999 -dump nowhere/poses.txt", 1, "cannot write nowhere/poses.txt"},

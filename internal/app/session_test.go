@@ -22,6 +22,8 @@ import (
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/internal/testgl"
+	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene"
 )
 
 // These tests call the window's handlers themselves, since xdotool cannot drop a file, nor count
@@ -52,9 +54,9 @@ func startSession(t *testing.T) *session {
 	runtime.LockOSThread()
 	o, err := parseFlags([]string{"-window", "320x200", "-n", "60"})
 	check(t, err)
-	scene, err := loadScene(o.scene, o.overrides)
+	file, err := loadScene(o.scene, o.overrides)
 	check(t, err)
-	r, err := (&program{options: o, stop: &stopper{ctx: t.Context()}, files: new(outfile.Writer), stderr: new(strings.Builder)}).newRun(scene)
+	r, err := (&program{options: o, stop: &stopper{ctx: t.Context()}, files: new(outfile.Writer), stderr: new(strings.Builder)}).newRun(file)
 	check(t, err)
 	t.Cleanup(r.close)
 	s := newSession(r)
@@ -233,5 +235,26 @@ func TestEnduranceOfRandomKeysResizesAndMinimising(t *testing.T) {
 		events, objects, laterObjects, heap, laterHeap, goroutines, laterGoroutines)
 	if laterObjects != objects || laterHeap > heap+1<<20 || laterGoroutines > goroutines {
 		t.Fail()
+	}
+}
+
+func TestAKeyGoesThroughTheClipsAndTheChoiceOutlastsAChangeOfMode(t *testing.T) {
+	s := startSession(t)
+	if s.typed('c'); !strings.Contains(s.screen.state.Message, "no clips") {
+		t.Errorf("with the cube: %q", s.screen.state.Message)
+	}
+	s.choose("herd")
+	s.load()
+	settle(t, s)
+	for _, step := range []struct{ keys, clip string }{{"", "Walk"}, {"c", "Run"}, {"m", "Run"}, {"cccc", scene.Rest}, {"m", scene.Rest}, {"c", "Walk"}} {
+		for _, key := range step.keys {
+			s.typed(key)
+		}
+		settle(t, s)
+		herd := s.stage.Drawables()[0]
+		h, _, _ := herd.Nearest(math32.Vector3{}, math32.Infinity, pool.Handle{})
+		if clip, _ := herd.Playing(h); clip != step.clip || !h.Alive() {
+			t.Errorf("after %q it plays %q, want %q", step.keys, clip, step.clip)
+		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/pool/workers"
 	"github.com/respawn/respawn/scene"
+	"github.com/respawn/respawn/spawner"
 )
 
 var endure = flag.Bool("endure", false, "run a million steps of each scene")
@@ -175,5 +176,25 @@ func BenchmarkSwitch(b *testing.B) {
 				st.Close()
 			}
 		})
+	}
+}
+
+func TestAClickPicksTheNearestObjectOnItsRayUntilThatLifeEnds(t *testing.T) {
+	st := play(t, "fountain", 150, stage.ECS)
+	run(st, 400)
+	cubes := st.Drawables()[0]
+	highest, _, _ := cubes.Nearest(math32.Vector3{Y: 1000}, math32.Infinity, pool.Handle{})
+	at, _ := cubes.Transform(highest)
+	at.Position.Y += 5
+	st.Click(scene.Ray{Origin: at.Position, Direction: math32.Vector3{Y: -1}, Length: 100})
+	got, ok := st.Picked()
+	// One is spawned in each step, and the slots are taken in turn.
+	spawn := 400 - int(got.Age/spawner.Step)
+	if !ok || got.Handle != highest || got.Handle.Slot() != (spawn-1)%150 || got.Handle.Life() != uint64(spawn-1)/150+1 || stats(st, "cubes").Spawned != 400 {
+		t.Errorf("picked %+v in life %d, want %v", got, got.Handle.Life(), highest)
+	}
+	run(st, 150)
+	if _, ok := st.Picked(); ok {
+		t.Error("the slot's next life is picked")
 	}
 }
