@@ -2,6 +2,8 @@ package model_test
 
 import (
 	"encoding/binary"
+	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -16,6 +18,26 @@ func survive(t *testing.T, files ...string) {
 		return
 	}
 	checkSound(t, m)
+	if m.Rig == nil {
+		return
+	}
+	m.Fit(1)
+	for clip, c := range m.Rig.Clips[:min(len(m.Rig.Clips), 4)] {
+		m.Rig.JointAt(0, clip, c.Seconds/3)
+		if frames, err := m.Rig.Bake(clip); err == nil {
+			checkFrameShape(t, m.Rig, frames, c.Seconds)
+		}
+		if posed, err := m.Pose(clip, float64(c.Seconds)/3); err == nil && math.IsNaN(posed.Area()) {
+			t.Fatalf("clip %d has a pose that is not finite", clip)
+		}
+	}
+	levels, err := m.Levels(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, level := range levels {
+		checkSkins(t, m.Rig, level.Parts)
+	}
 }
 
 func FuzzOBJ(f *testing.F) {
@@ -78,6 +100,14 @@ func FuzzGLTF(f *testing.F) {
 		}
 		survive(t, "m.glb", glb(text, buffer), "m.bin", buffer)
 	})
+}
+
+// FuzzAnimation starts from documents with clips.
+func FuzzAnimation(f *testing.F) {
+	for _, d := range []*document{armDocument(3), revealDocument(), flapDocument(`[0.25]`), tumblingDocument(rand.New(rand.NewPCG(1, 1)))} {
+		f.Add(d.json(""), d.buffer)
+	}
+	f.Fuzz(func(t *testing.T, text, buffer string) { survive(t, "m.glb", glb(text, buffer)) })
 }
 
 // FuzzTexture reaches the TGA reader, and the checks in front of the other decoders.

@@ -38,7 +38,7 @@ func (d *document) accessor(kind string, component, count int, data, more string
 }
 
 func (d *document) floats(kind string, values ...float32) int {
-	components := map[string]int{"VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}[kind]
+	components := map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}[kind]
 	return d.accessor(kind, 5126, len(values)/components, little(values), "")
 }
 

@@ -112,6 +112,7 @@ func checkSound(t testing.TB, m *model.Model) {
 	if area := m.Area(); !(area > 0) || math.IsInf(area, 0) {
 		t.Fatalf("area %v", area)
 	}
+	checkSkins(t, m.Rig, m.Parts)
 	seen := map[model.Material]bool{}
 	for _, p := range m.Parts {
 		material, n := p.Material, len(p.Positions)

@@ -19,6 +19,7 @@ const maxUnsimplified = 24
 
 // Levels returns levels of detail from fine to coarse, with rising Error. It does not change m, and
 // the levels share its images. Together they take at most [Model.Bytes]. A model of a few triangles has none.
+// With a Rig, the levels have skins, and their Error also holds in a sample of the clips' poses.
 //
 // Levels uses all cores, and gives the same result on any number. If progress is not nil, it is called
 // on the caller's goroutine with the share that is done, up to 1. The only error is that of ctx.
@@ -29,12 +30,18 @@ func (m *Model) Levels(ctx context.Context, progress func(done float32)) ([]Leve
 	var levels []Level
 	if m.Triangles() > maxUnsimplified {
 		mesh, sphere := m.levelSource(ctx)
-		made, err := simplify.Levels(ctx, mesh, m.Bytes(), progress)
+		made, err := simplify.Levels(ctx, mesh, m.Bytes()-m.skinBytes(), progress)
 		if err != nil {
 			return nil, err
 		}
 		for _, level := range made {
 			levels = append(levels, Level{m.levelParts(ctx, level, sphere), float32(sphere.diameter / float64(level.Size))})
+		}
+	}
+	if m.Rig != nil && levels != nil {
+		var err error
+		if levels, err = m.skinLevels(ctx, levels); err != nil {
+			return nil, err
 		}
 	}
 	if err := ctx.Err(); err != nil {

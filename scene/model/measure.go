@@ -63,9 +63,8 @@ func (m *Model) Bytes() int {
 	for i := range m.Parts {
 		p := &m.Parts[i]
 		n += 12*(len(p.Positions)+len(p.local)+len(p.Normals)) + 16*len(p.Tangents) + 8*(len(p.UVs)+len(p.SecondUVs)) + 4*(len(p.Colors)+len(p.Finishes)+len(p.Indices))
-		n += rig.Bytes(p.Skin)
 	}
-	return n
+	return n + m.skinBytes()
 }
 
 // Images returns each image that the model uses, once.

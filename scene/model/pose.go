@@ -45,7 +45,7 @@ func (p *Part) pose(pose, rest *rig.Pose) {
 	p.Skin, p.local, p.Indices = nil, nil, slices.Clone(p.Indices)
 	mirrored := make([]bool, len(s.Positions))
 	for i := range s.Positions {
-		t, atRest := pose.Blend(s, i), rest.Blend(s, i)
+		t, atRest := pose.Blend(s.Bones[i], s.Weights[i]), rest.Blend(s.Bones[i], s.Weights[i])
 		position, normal := pose.Morph(s, i)
 		forNormals := t.ForNormals()
 		p.Positions[i], p.Normals[i] = t.Point(position).Narrow(), cmp.Or(forNormals.Direction(normal).Unit(), vec.Widen(s.Normals[i])).Narrow()

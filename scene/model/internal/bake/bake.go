@@ -78,7 +78,7 @@ func Clip(r *rig.Rig, clip *rig.Clip, origin vec.Vec) (*Frames, error) {
 // seeds returns the instants at which sampling starts: each key, both sides of each jump, and enough
 // between keys that no curve or whole turn lies hidden between two.
 func (b *baker) seeds() []rig.Instant {
-	const leastPieces, cubicPieces = 13, 3 // of a clip, and of a key's interval
+	const leastPieces, cubicPieces = 13, 8 // of a clip, and of a key's interval
 	end, pieces := b.clip.Seconds, 1
 	times, jumps, seen := []float32{0, end}, map[float32]bool{}, map[*float32]bool{}
 	for _, track := range b.rig.Tracks(b.clip) {
@@ -127,23 +127,24 @@ func (b *baker) seeds() []rig.Instant {
 func (b *baker) sampleAll(seeds []rig.Instant, tolerance float32) bool {
 	b.samples = append(b.samples[:0], b.evaluate(seeds[0]))
 	for _, seed := range seeds[1:] {
-		if !b.sampleUpTo(b.evaluate(seed), tolerance, max(b.most, 2*len(seeds))) {
+		if !b.sampleUpTo(b.evaluate(seed), 0, tolerance, max(b.most, 2*len(seeds))) {
 			return false
 		}
 	}
 	return true
 }
 
-// sampleUpTo adds end, after all the samples that are needed between the last one and it.
-func (b *baker) sampleUpTo(end sample, tolerance float32, most int) bool {
+// sampleUpTo adds end, after all the samples that are needed between the last one and it. The middle
+// of an S-shaped path is no guide, so a half is expected to deviate a quarter as much as the whole.
+func (b *baker) sampleUpTo(end sample, expected, tolerance float32, most int) bool {
 	if len(b.samples) >= most || !b.finite {
 		return false
 	}
 	start := b.samples[len(b.samples)-1]
 	if time := start.time + (end.time-start.time)/2; start.time < time && time < end.time {
 		middle := b.evaluate(rig.Instant{Seconds: float64(time)})
-		if b.deviation(start, middle, end) > tolerance {
-			return b.sampleUpTo(middle, tolerance, most) && b.sampleUpTo(end, tolerance, most)
+		if deviation := max(b.deviation(start, middle, end), expected); deviation > tolerance {
+			return b.sampleUpTo(middle, deviation/4, tolerance, most) && b.sampleUpTo(end, deviation/4, tolerance, most)
 		}
 		b.samples = append(b.samples, middle)
 	}

@@ -124,8 +124,8 @@ func (r *Renumberer) extract(p *Mesh, indices []uint32) *Mesh {
 	}
 	used := r.Renumber(indices, len(p.Positions))
 	return &Mesh{
-		Positions: gather(p.Positions, used), Normals: gather(p.Normals, used),
-		UVs: gather(p.UVs, used), Colors: gather(p.Colors, used), Indices: indices,
+		Positions: Gather(p.Positions, used), Normals: Gather(p.Normals, used),
+		UVs: Gather(p.UVs, used), Colors: Gather(p.Colors, used), Indices: indices,
 	}
 }
 
@@ -137,7 +137,8 @@ func usesAll(indices []uint32, count int) bool {
 	return !slices.Contains(used, false)
 }
 
-func gather[T any](attribute []T, vertices []uint32) []T {
+// Gather returns an attribute of the vertices, or nil if there is none.
+func Gather[T any](attribute []T, vertices []uint32) []T {
 	if attribute == nil {
 		return nil
 	}

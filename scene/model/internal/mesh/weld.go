@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"iter"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -92,4 +93,21 @@ func (s unionFind) root(i uint32) uint32 {
 func (s unionFind) join(a, b uint32) {
 	a, b = s.root(a), s.root(b)
 	s[max(a, b)] = min(a, b)
+}
+
+// Components returns a number for each of n vertices, which is equal for those that triangles or
+// a chain of the given pairs join.
+func Components(n int, indices []uint32, pairs iter.Seq2[uint32, uint32]) []uint32 {
+	var sets unionFind
+	sets.reset(n)
+	for corner, vertex := range indices {
+		sets.join(vertex, indices[corner-corner%3])
+	}
+	for a, b := range pairs {
+		sets.join(a, b)
+	}
+	for vertex := range sets {
+		sets[vertex] = sets.root(uint32(vertex))
+	}
+	return sets
 }

@@ -140,7 +140,7 @@ func (b *Builder) Channel(t Target, rest float64) uint32 {
 		if !b.within(len(b.rig.Channels)+1, limit.Channels, "animated morph weights") {
 			return 0, b.err
 		}
-		b.rig.Channels = append(b.rig.Channels, Channel{Target: t, Rest: rest})
+		b.rig.Channels = append(b.rig.Channels, Channel{Target: t, Rest: rest, Low: min(b.ranges[t][0], rest), High: max(b.ranges[t][1], rest)})
 		return uint32(len(b.rig.Channels) - 1), nil
 	})
 	return number
@@ -162,7 +162,7 @@ func (b *Builder) Finish(skins []*Skin, size float64) (*Rig, error) {
 	r := b.rig
 	r.Size = size
 	for _, s := range skins {
-		if !b.measure(&r, s) {
+		if !r.measure(s) {
 			return nil, errNotFinite
 		}
 	}
@@ -178,16 +178,12 @@ func (b *Builder) Finish(skins []*Skin, size float64) (*Rig, error) {
 }
 
 // measure adds a skin to the boxes of the bones and the reach of the channels, and reports whether it is finite.
-func (b *Builder) measure(r *Rig, s *Skin) bool {
-	ranges := make([][2]float64, len(r.Channels))
-	for i, c := range r.Channels {
-		ranges[i] = [2]float64{min(b.ranges[c.Target][0], c.Rest), max(b.ranges[c.Target][1], c.Rest)}
-	}
+func (r *Rig) measure(s *Skin) bool {
 	for i, position := range s.Positions {
 		box, morphs := vec.Box{Low: vec.Widen(position), High: vec.Widen(position)}, s.MorphsOf(i)
 		for _, m := range morphs {
 			by, c := vec.Widen(m.Position), &r.Channels[m.Channel]
-			least, most := by.Scale(ranges[m.Channel][0]), by.Scale(ranges[m.Channel][1])
+			least, most := by.Scale(c.Low), by.Scale(c.High)
 			box, c.Reach = vec.Box{Low: box.Low.Add(least.Min(most)), High: box.High.Add(least.Max(most))}, max(c.Reach, by.Length())
 			if !vec.Widen(m.Normal).Usable() {
 				return false

@@ -50,10 +50,10 @@ func (r *Rig) Tracks(clip *Clip) []*Track {
 }
 
 // Blend returns the transform of a vertex.
-func (p *Pose) Blend(s *Skin, vertex int) (sum vec.Affine) {
-	for k, weight := range s.Weights[vertex] {
+func (p *Pose) Blend(bones, weights [4]uint16) (sum vec.Affine) {
+	for k, weight := range weights {
 		if weight > 0 {
-			sum.Blend(&p.Bones[s.Bones[vertex][k]], float64(weight)/FullWeight)
+			sum.Blend(&p.Bones[bones[k]], float64(weight)/FullWeight)
 		}
 	}
 	return sum

@@ -56,8 +56,9 @@ type Target struct{ Node, Number int }
 // Channel is a morph weight that a clip animates.
 type Channel struct {
 	Target
-	Rest  float64
-	Reach float64 // the length of its longest morph
+	Rest      float64
+	Low, High float64 // bounds on it, at rest and in all clips
+	Reach     float64 // the length of its longest morph
 }
 
 // Clip is tracks that play together. What has no track is at rest.
