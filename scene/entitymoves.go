@@ -47,6 +47,7 @@ type lentRows struct {
 	span     atomic.Uint64
 	seenSpan pool.Span
 	seen     []Entity
+	next     int // the row after the last that changed
 }
 
 func unpackSpan(packed uint64) pool.Span {
@@ -80,25 +81,28 @@ func (p *EntityPool) catchUp() {
 	}
 	rows := p.Flat.Rows(s)
 	if s != lent.seenSpan {
-		lent.seenSpan = s
+		lent.seenSpan, lent.next = s, 0
 		copy(lent.seen, rows)
 		p.touchSpan(s)
 		return
 	}
-	p.touchChanged(s.From, rows, lent.seen[:len(rows)])
+	// When each entity asks and then moves, only the next row differs, and one pass over the others confirms it.
+	next := min(lent.next, len(rows)-1)
+	p.touchChanged(rows, 0, next)
+	p.touchChanged(rows, next, next+1)
+	p.touchChanged(rows, next+1, len(rows))
 }
 
-// touchChanged halves its way to the rows that differ, which are one or none when each entity asks and then moves.
-func (p *EntityPool) touchChanged(first int, rows, seen []Entity) {
-	for !sameBits(rows, seen) {
-		half := len(rows) / 2
-		if half == 0 {
-			seen[0] = rows[0]
-			p.moves.touch(first)
-			return
-		}
-		p.touchChanged(first, rows[:half], seen[:half])
-		first, rows, seen = first+half, rows[half:], seen[half:]
+// touchChanged halves its way to those rows of a range that differ from what was seen.
+func (p *EntityPool) touchChanged(rows []Entity, from, to int) {
+	switch lent := &p.lent; {
+	case sameBits(rows[from:to], lent.seen[from:to]):
+	case to-from == 1:
+		lent.seen[from], lent.next = rows[from], to
+		p.moves.touch(lent.seenSpan.From + from)
+	default:
+		p.touchChanged(rows, from, (from+to)/2)
+		p.touchChanged(rows, (from+to)/2, to)
 	}
 }
 
@@ -106,7 +110,8 @@ func (p *EntityPool) locate(s pool.Span, items []spatial.Item) []spatial.Item {
 	rows := p.Flat.Rows(s)
 	added := items[len(items):][:len(rows)]
 	for i := range rows {
-		added[i] = spatial.Item{Position: rows[i].Position, Scale: largest(&rows[i].Scale), Slot: int32(s.From + i)}
+		it, e := &added[i], &rows[i]
+		it.Position, it.Scale, it.Slot = e.Position, largest(&e.Scale), int32(s.From+i)
 	}
 	p.queries.space.carry(added)
 	return items[:len(items)+len(rows)]

@@ -88,8 +88,8 @@ func (p *NodePool) locate(s pool.Span, items []spatial.Item) []spatial.Item {
 		end := min(i+prefetchGroup, len(nodes))
 		p.prefetchAhead(s.From+i, end-i)
 		for k, n := range nodes[i:end] {
-			scale := n.Scale()
-			added[i+k] = spatial.Item{Position: n.Position(), Scale: largest(&scale), Slot: int32(s.From + i + k)}
+			it := &added[i+k]
+			it.Position, it.Scale, it.Slot = n.Position(), largest(new(n.Scale())), int32(s.From+i+k)
 			if p.moves.sorted {
 				*graph.Indexed(&n.Node) = true
 			}

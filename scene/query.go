@@ -5,7 +5,6 @@ import (
 
 	"github.com/respawn/respawn/internal/geom"
 	"github.com/respawn/respawn/pool"
-	"github.com/respawn/respawn/scene/internal/spatial"
 )
 
 // Querier finds the objects of a pool by where they are now, in the space of the world. A query allocates nothing
@@ -29,8 +28,8 @@ type Querier interface {
 // AppendInSphere appends the objects whose positions are at most radius from centre, hidden ones too, in no
 // particular order. See [Querier].
 func (p *modelPool[T]) AppendInSphere(dst []pool.Handle, centre math32.Vector3, radius float32) []pool.Handle {
-	p.currentIndex().InSphere(centre, radius, func(it *spatial.Item) {
-		if h, ok := p.lifeAt(it.Slot); ok {
+	p.currentIndex().InSphere(centre, radius, func(slot int32) {
+		if h, ok := p.lifeAt(slot); ok {
 			dst = append(dst, h)
 		}
 	})
@@ -39,8 +38,8 @@ func (p *modelPool[T]) AppendInSphere(dst []pool.Handle, centre math32.Vector3, 
 
 // AppendInBox is like AppendInSphere, for the positions in a box or on its faces.
 func (p *modelPool[T]) AppendInBox(dst []pool.Handle, box math32.Box3) []pool.Handle {
-	p.currentIndex().InBox(geom.Box(box), func(it *spatial.Item) {
-		if h, ok := p.lifeAt(it.Slot); ok {
+	p.currentIndex().InBox(geom.Box(box), func(slot int32) {
+		if h, ok := p.lifeAt(slot); ok {
 			dst = append(dst, h)
 		}
 	})

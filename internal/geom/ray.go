@@ -41,28 +41,26 @@ func NewRay(origin, direction math32.Vector3) Ray {
 func wide(v *math32.Vector3) [3]float64 { return [3]float64{float64(v.X), float64(v.Y), float64(v.Z)} }
 
 // Box returns the distance at which r enters b, or 0 if it starts inside, and whether that is within limit.
-// Rounding errs towards a hit, so a tree never hides a triangle that Triangle would find.
+// b has no NaN. Rounding errs towards a hit, so a tree never hides a triangle that Triangle would find.
 func (r *Ray) Box(b *Box, limit float32) (float32, bool) {
 	// Each end of the interval is rounded three times.
 	const slack = 1 + 1.0/(1<<20)
-	enter, leave := clip(0, limit, b.Min.X-r.origin.X, b.Max.X-r.origin.X, r.inverse.X)
-	enter, leave = clip(enter, leave, b.Min.Y-r.origin.Y, b.Max.Y-r.origin.Y, r.inverse.Y)
-	enter, leave = clip(enter, leave, b.Min.Z-r.origin.Z, b.Max.Z-r.origin.Z, r.inverse.Z)
+	x0, x1 := slab(b.Min.X-r.origin.X, b.Max.X-r.origin.X, r.inverse.X)
+	y0, y1 := slab(b.Min.Y-r.origin.Y, b.Max.Y-r.origin.Y, r.inverse.Y)
+	z0, z1 := slab(b.Min.Z-r.origin.Z, b.Max.Z-r.origin.Z, r.inverse.Z)
+	enter := math.Float32frombits(uint32(max(0, x0, y0, z0)))
+	leave := math.Float32frombits(uint32(min(int32(math.Float32bits(limit)), x1, y1, z1)))
 	return enter, enter <= leave*slack && enter <= math.MaxFloat32 && r.valid
 }
 
-// clip narrows an interval to one slab. A ray that runs in a face gives 0·∞, a NaN, which both comparisons pass over.
-func clip(enter, leave, low, high, inverse float32) (float32, float32) {
-	if inverse < 0 {
+// slab returns where a ray enters and leaves one. They are given as bits, which are in the order of the distances
+// that are not negative, and which the processor compares without a branch.
+func slab(low, high, inverse float32) (enter, leave int32) {
+	const margin = 1e-30 // or a ray that runs in a face would give 0·∞
+	if low, high = low-margin, high+margin; inverse < 0 {
 		low, high = high, low
 	}
-	if t := low * inverse; t > enter {
-		enter = t
-	}
-	if t := high * inverse; t < leave {
-		leave = t
-	}
-	return enter, leave
+	return int32(math.Float32bits(low * inverse)), int32(math.Float32bits(high * inverse))
 }
 
 // Triangle returns the distance at which r meets either side of a triangle, and whether it does so within limit.

@@ -103,26 +103,42 @@ func (x *Index) Nearest(point math32.Vector3, radius float32, accept func(slot i
 		return
 	}
 	limit := justOver(float64(radius) * float64(radius))
-	x.search(&limit, func(b *bounds) float64 {
-		nearest := math32.Vector3{
-			X: max(b.box.Min.X, min(point.X, b.box.Max.X)),
-			Y: max(b.box.Min.Y, min(point.Y, b.box.Max.Y)),
-			Z: max(b.box.Min.Z, min(point.Z, b.box.Max.Z)),
-		}
-		return squaredDistance(&point, &nearest)
-	}, func(items []Item) {
+	scan := func(items []Item) {
 		for i := range items {
 			if d := squaredDistance(&point, &items[i].Position); d < limit && accept(items[i].Slot, float32(math.Sqrt(d))) {
 				limit = d
 			}
 		}
-	})
+	}
+	// Among evenly spread items, the cells round the point mostly hold the answer, and are quicker than the boxes.
+	if len(x.grids) == 1 {
+		near := min(radius, x.grids[0].driftLimit)
+		x.runs(new(geom.Point(point).Grown(near*1.0001)), scan)
+		if limit <= justOver(float64(near)*float64(near)) {
+			return
+		}
+	}
+	x.search(&limit, func(b *bounds) float64 {
+		x, y, z := gap(point.X, b.box.Min.X, b.box.Max.X), gap(point.Y, b.box.Min.Y, b.box.Max.Y), gap(point.Z, b.box.Min.Z, b.box.Max.Z)
+		return x*x + y*y + z*z
+	}, scan)
+}
+
+// gap returns how far v is outside an interval. Comparing bits spares a branch.
+func gap(v, low, high float32) float64 {
+	below, above := math.Float64bits(float64(low)-float64(v)), math.Float64bits(float64(v)-float64(high))
+	return math.Float64frombits(uint64(max(0, int64(below), int64(above))))
 }
 
 // Cast calls hit for each item whose sphere a ray may enter within length, where radius is that of an item of
 // scale 1. The direction is of length 1. hit returns the length from then on.
 func (x *Index) Cast(origin, direction math32.Vector3, length, radius float32, hit func(slot int32, length float32) float32) {
 	ray, limit := geom.NewRay(origin, direction), justOver(float64(length))
+	// Worlds are mostly flat, so the upright plane that holds the ray rules out most items.
+	side := math32.Vector3{X: 1}
+	if direction.X != 0 || direction.Z != 0 {
+		side = geom.Wide(direction).Cross(geom.Vector{Y: 1}).Unit().Narrow()
+	}
 	x.search(&limit, func(b *bounds) float64 {
 		box := b.box.Grown(b.scale * radius)
 		if d, ok := ray.Box(&box, length); ok {
@@ -131,29 +147,33 @@ func (x *Index) Cast(origin, direction math32.Vector3, length, radius float32, h
 		return math.Inf(1)
 	}, func(items []Item) {
 		for i := 0; ; i++ {
-			if i += firstCrossed(items[i:], &origin, &direction, length, radius); i == len(items) {
+			if i += firstOnPlane(items[i:], &origin, &side, radius); i == len(items) {
 				return
 			}
-			if items[i].finite() {
-				length = hit(items[i].Slot, length)
+			if it := &items[i]; crosses(it, origin, direction, length, radius) {
+				length = hit(it.Slot, length)
 				limit = justOver(float64(length))
 			}
 		}
 	})
 }
 
-// firstCrossed returns the index of the first item whose sphere the ray may enter, or their number.
-func firstCrossed(items []Item, origin, direction *math32.Vector3, length, radius float32) int {
-	const rounding = 1e-12 // the square of the error in the distance from the ray, for each unit along it
-	ox, oy, oz, dx, dy, dz := origin.X, origin.Y, origin.Z, direction.X, direction.Y, direction.Z
+// firstOnPlane returns the index of the first item whose sphere touches an upright plane, or their number.
+func firstOnPlane(items []Item, point, normal *math32.Vector3, radius float32) int {
+	px, pz, nx, nz := point.X, point.Z, normal.X, normal.Z
+	radius *= 1.1 // covers rounding out to a million radii, beyond which a float32 direction cannot aim
 	for i := range items {
 		it := &items[i]
-		x, y, z, r := it.Position.X-ox, it.Position.Y-oy, it.Position.Z-oz, it.Scale*radius
-		along := x*dx + y*dy + z*dz
-		x, y, z = x-along*dx, y-along*dy, z-along*dz
-		if x*x+y*y+z*z <= 1.1*r*r+16*rounding*along*along && along >= -r && along-r <= length*1.0001 {
+		if d, r := (it.Position.X-px)*nx+(it.Position.Z-pz)*nz, it.Scale*radius; d*d <= r*r {
 			return i
 		}
 	}
 	return len(items)
+}
+
+// crosses reports whether a ray passes through an item's sphere.
+func crosses(it *Item, origin, direction math32.Vector3, length, radius float32) bool {
+	to, d, r := geom.Wide(it.Position).Minus(geom.Wide(origin)), geom.Wide(direction), float64(it.Scale)*float64(radius)
+	along, off := to.Dot(d), to.Cross(d)
+	return off.Dot(off) <= r*r && along >= -r && along-r <= float64(length)
 }

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	perCube = 6 // items, where they are spread evenly
+	perCube = 8 // items, where they are spread evenly
 	// A query scans a row of cells along x in one run, so thin cells there spare it items and cost nothing.
-	cellsPerCube = 4
+	cellsPerCube = 6
 	crowded      = 32 // items in a cell that has a grid of its own
 	maxDepth     = 16 // of grids within grids
 )

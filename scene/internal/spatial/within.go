@@ -2,7 +2,6 @@ package spatial
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/g3n/engine/math32"
 
@@ -10,7 +9,11 @@ import (
 )
 
 // InBox calls found for each item whose position is in box.
-func (x *Index) InBox(box geom.Box, found func(*Item)) {
+func (x *Index) InBox(box geom.Box, found func(slot int32)) {
+	x.inBox(box, func(it *Item) { found(it.Slot) })
+}
+
+func (x *Index) inBox(box geom.Box, found func(*Item)) {
 	if !box.Valid() {
 		return
 	}
@@ -26,38 +29,61 @@ func (x *Index) InBox(box geom.Box, found func(*Item)) {
 }
 
 // InSphere calls found for each item whose position is within radius of centre.
-func (x *Index) InSphere(centre math32.Vector3, radius float32, found func(*Item)) {
+func (x *Index) InSphere(centre math32.Vector3, radius float32, found func(slot int32)) {
 	box := geom.Point(centre).Grown(radius * 1.0001) // for rounding
 	square := radius * radius
 	if !(square <= math.MaxFloat32) {
-		x.InBox(box, func(it *Item) {
+		x.inBox(box, func(it *Item) {
 			if math.Sqrt(squaredDistance(&centre, &it.Position)) <= float64(radius) {
-				found(it)
+				found(it.Slot)
 			}
 		})
-	} else if radius >= 0 {
-		x.runs(&box, func(items []Item) {
-			for ; len(items) > 0; items = items[min(64, len(items)):] {
-				for inside := sphereMask(items[:min(64, len(items))], &centre, square); inside != 0; inside &= inside - 1 {
-					found(&items[bits.TrailingZeros64(inside)])
-				}
+		return
+	}
+	if radius < 0 {
+		return
+	}
+	var inside batch
+	x.runs(&box, func(items []Item) {
+		for len(items) > 0 {
+			if inside.n == batchSize {
+				inside.flush(found)
 			}
-		})
-	}
+			n := min(len(items), batchSize-inside.n)
+			inside.addInSphere(items[:n], &centre, square)
+			items = items[n:]
+		}
+	})
+	inside.flush(found)
 }
 
-// sphereMask has a bit for each item that is inside. No processor could predict a branch on that.
-func sphereMask(items []Item, centre *math32.Vector3, square float32) (mask uint64) {
-	x, y, z := centre.X, centre.Y, centre.Z
-	for i := len(items) - 1; i >= 0; i-- {
-		p := &items[i].Position
-		dx, dy, dz := p.X-x, p.Y-y, p.Z-z
-		mask = mask*2 + bit(dx*dx+dy*dy+dz*dz <= square)
-	}
-	return mask
+const batchSize = 32
+
+// A batch collects slots without a branch on each, which no processor could predict.
+type batch struct {
+	slots [batchSize]int32
+	n     int
 }
 
-func bit(b bool) uint64 {
+func (b *batch) addInSphere(items []Item, centre *math32.Vector3, square float32) {
+	x, y, z, n := centre.X, centre.Y, centre.Z, uint(b.n)
+	for i := range items {
+		it := &items[i]
+		dx, dy, dz := it.Position.X-x, it.Position.Y-y, it.Position.Z-z
+		b.slots[n%batchSize] = it.Slot
+		n += bit(dx*dx+dy*dy+dz*dz <= square)
+	}
+	b.n = int(n)
+}
+
+func (b *batch) flush(found func(slot int32)) {
+	for _, slot := range b.slots[:b.n] {
+		found(slot)
+	}
+	b.n = 0
+}
+
+func bit(b bool) uint {
 	if b {
 		return 1
 	}
