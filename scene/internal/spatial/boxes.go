@@ -174,6 +174,6 @@ func firstOnPlane(items []Item, point, normal *math32.Vector3, radius float32) i
 // crosses reports whether a ray passes through an item's sphere.
 func crosses(it *Item, origin, direction math32.Vector3, length, radius float32) bool {
 	to, d, r := geom.Wide(it.Position).Minus(geom.Wide(origin)), geom.Wide(direction), float64(it.Scale)*float64(radius)
-	along, off := to.Dot(d), to.Cross(d)
-	return off.Dot(off) <= r*r && along >= -r && along-r <= float64(length)
+	off := to.Minus(d.Scaled(min(max(to.Dot(d), 0), float64(length))))
+	return off.Dot(off) <= r*r
 }
