@@ -3,6 +3,8 @@ package assets
 
 import "embed"
 
+//go:generate go run ./internal/creature models/creature.glb
+
 // FS has the scene files in scenes/ and their models in models/.
 //
 //go:embed scenes models
