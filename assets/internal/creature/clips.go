@@ -110,7 +110,7 @@ func die(t float32) (p pose) {
 	bounce := ease(t, 0.6, 0.7) - ease(t, 0.7, 0.85)
 	p.shift = v(-0.12*fall, 0.03*start+0.065*wave(fall/2)-0.1*fall+0.015*bounce, 0)
 	p.angles[hips].Z = 1.55*fall + 0.15*bounce
-	p.angles[head] = v(0.25*limp-0.5*start, 0.05*limp, -0.15*fall)
+	p.angles[head] = v(0.25*limp-0.5*start, 0.05*limp, -0.3*fall-0.15*bounce)
 	p.angles[tail] = v(0.5*start-0.3*limp, 0.35*limp, 0)
 	p.angles[tailTip] = v(-0.4*limp, 0.15*limp, 0)
 	for i, l := range legs() {

@@ -38,8 +38,9 @@ func (m *mesh) addVertex(p, color vec, b binding) {
 
 // addTube joins rings that stand across axis, and closes both ends. Where a ring faces down, it is paled by belly.
 func (m *mesh) addTube(axis vec, sides int, belly float32, rings ...ring) {
+	axis.Normalize()
 	across := v(1, 0, 0)
-	across.Sub(axis.Clone().MultiplyScalar(axis.Normalize().X)).Normalize()
+	across.Sub(axis.Clone().MultiplyScalar(axis.X)).Normalize()
 	up := *axis.Clone().Cross(&across)
 	var loops [][]uint16
 	for _, r := range rings {
