@@ -226,7 +226,10 @@ func bakedMaterial(m *trimesh.Material) Material {
 		Emissive: rgb(m.Emissive), Specular: rgb(m.Specular), Shininess: m.Shininess, Unlit: m.Unlit, DoubleSided: m.DoubleSided,
 	}
 	if p := &m.Physical; p.Enabled {
-		out.Physical = Physical{Enabled: true, PerVertex: true, Metallic: p.Factors.Metallic, Roughness: p.Factors.Roughness}
+		out.Physical = Physical{
+			Enabled: true, PerVertex: true, Metallic: p.Factors.Metallic, Roughness: p.Factors.Roughness,
+			Sheen: rgb(raster.Encoded(p.Sheen)), SheenRoughness: p.SheenRoughness,
+		}
 	}
 	if m.Blended {
 		out.Alpha = AlphaBlend

@@ -12,7 +12,7 @@ import (
 // choose returns levels from fine to coarse that together take at most budget bytes.
 func (j *judge) choose(ctx context.Context, full *trimesh.Mesh, budget int) (levels []Level) {
 	slices.SortFunc(j.candidates, func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(a.Size, b.Size), cmp.Compare(a.cost(), b.cost()), cmp.Compare(a.excess, b.excess))
+		return cmp.Or(cmp.Compare(a.Size, b.Size), cmp.Compare(a.cost(), b.cost()), cmp.Compare(a.excess, b.excess), cmp.Compare(a.least, b.least), cmp.Compare(a.bytes, b.bytes))
 	})
 	j.candidates = append(j.candidates, &candidate{Level: Level{Mesh: full, Size: math.MaxFloat32}})
 	chosen := cheapest(j.candidates, budget)
@@ -73,27 +73,31 @@ func cheapest(candidates []*candidate, budget int) (chosen []*candidate) {
 func (j *judge) confirm(ctx context.Context, chosen []*candidate) bool {
 	const smallSize = 12
 	for k, c := range chosen {
-		if c.confirmed || c.Baked || k+1 < len(chosen) && chosen[k+1].Size >= smallSize {
+		if c.confirmed || k+1 < len(chosen) && chosen[k+1].Size >= smallSize {
 			continue
 		}
-		least, most, _ := new(workspace).newTrial(j.small, c.Level).sizes(ctx, j.small.scale)
+		least, most, _ := new(workspace).newTrial(ctx, j.small, c.Mesh).sizes(leastSize, 16)
 		if c.confirmed, c.least = true, max(c.least, least); most == 0 {
-			c.least = j.small.scale
+			c.least = 16
 		}
 		return false
 	}
 	return true
 }
 
-// cost estimates the time to draw a level, which is less for flat triangles with no texture.
+// cost estimates the time to draw a level, in that of a triangle.
 func (l Level) cost() int {
-	if l.Baked {
-		return 3 * len(l.Triangles)
+	cost := len(l.Triangles) + 3*len(l.Vertices)/2
+	switch {
+	case l.Baked && !l.Materials[solid].Physical.Enabled && !l.Materials[cloth].Physical.Enabled: // the renderer shares the corners of flat triangles
+		return 5 * len(l.Triangles) / 2
+	case l.Baked:
+		return cost
+	case slices.ContainsFunc(l.Materials, trimesh.Material.Foldable): // it is lit physically by the pixel
+		return 3 * cost
+	default:
+		return 3 * cost / 2
 	}
-	if slices.ContainsFunc(l.Materials, trimesh.Material.Foldable) { // it is lit physically by the pixel
-		return 12 * len(l.Triangles)
-	}
-	return 4 * len(l.Triangles)
 }
 
 // bytesOf returns the size of a level as parts: indices, positions and normals, and UVs and colours where they count.

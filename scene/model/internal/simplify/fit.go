@@ -36,8 +36,29 @@ func (w *workspace) fit(ctx context.Context, r *reference, m *trimesh.Mesh, roun
 			fitted.Points[p] = fitted.Points[p].AddScaled(push.sum, step/(push.weight+inertia))
 		}
 	}
+	// Beyond noise, but short of a lost shape.
+	if coverage := w.coverage(ctx, r, &fitted); trimesh.Abs(coverage-1) > coverageNoise && coverage > 0.5 {
+		return enlarged(&fitted, 1/coverage)
+	}
 	return &fitted
 }
+
+const coverageNoise = 0.012
+
+// coverage returns the ratio of the pixels that m and the full mesh cover.
+func (w *workspace) coverage(ctx context.Context, r *reference, m *trimesh.Mesh) float32 {
+	covered := 0
+	for i := range r.pictures {
+		w.Draw(ctx, m, &r.pictures[i].View)
+		for _, cover := range w.Cover {
+			covered += atLeast(cover, raster.Blended)
+		}
+	}
+	return float32(covered) / float32(max(r.covered, 1))
+}
+
+// atLeast returns 1 or 0, without a branch.
+func atLeast(a, b raster.Cover) int { return int(b-a-1) >> 7 }
 
 // A push is a weighted sum of the moves, in pixels, that are asked of a point.
 type push struct {
@@ -67,7 +88,7 @@ func pushOutline(f *raster.Frame, m *trimesh.Mesh, wanted []raster.Cover, pushes
 		}
 		move := f.Right.Scale(float32(outwardsX)).AddScaled(f.Up, float32(outwardsY)).Unit().Scale(float32(missing) / (2*reach + 1))
 		weights, corners := f.Fragment(f.Triangle[at], at%width, at/width).Weights, m.Corners(m.Triangles[f.Triangle[at]])
-		for k, weight := range [3]float32{weights.X, weights.Y, weights.Z} {
+		for k, weight := range weights.Array() {
 			push := &pushes[corners[k]]
 			push.sum, push.weight = push.sum.AddScaled(move, weight), push.weight+weight
 		}

@@ -10,9 +10,9 @@ import (
 // A picture is the full mesh in one view.
 type picture struct {
 	raster.View
+	drawing
 	cover    []raster.Cover
 	nearness []float32
-	color    []vec       // less the backdrop
 	layers   [2][]uint32 // for each pixel, 1 plus the index in samples of its solid and its last blended surface
 	samples  []sample
 }
@@ -36,14 +36,13 @@ func layerOf(m *trimesh.Material) int {
 	return solid
 }
 
-// backdrop is the grey behind every picture. On a dark one, faults of shading count the most.
-const backdrop = 0.1
-
-// take makes the picture that of a frame.
-func (p *picture) take(f *raster.Frame) {
+// newPicture returns the picture in a frame.
+func newPicture(f *raster.Frame) picture {
 	fragments, pixels := f.Fragments(), len(f.Cover)
-	p.View, p.cover, p.nearness, p.color = *f.View, slices.Clone(f.Cover), slices.Clone(f.Nearness), make([]vec, pixels)
-	p.samples = make([]sample, len(fragments))
+	p := picture{
+		View: *f.View, drawing: make(drawing, pixels),
+		cover: slices.Clone(f.Cover), nearness: slices.Clone(f.Nearness), samples: make([]sample, len(fragments)),
+	}
 	for i, at := range fragments {
 		s := &p.samples[i]
 		*s = sample{f.Sample(at), at.Pixel, at.Triangle}
@@ -52,37 +51,70 @@ func (p *picture) take(f *raster.Frame) {
 			p.layers[layer] = make([]uint32, pixels)
 		}
 		p.layers[layer][at.Pixel] = uint32(i + 1)
-		paint(&p.color[at.Pixel], &p.View, &s.Sample)
+		p.add(at.Pixel, &p.View, &s.Sample)
 	}
+	return p
 }
 
-// at returns the surface of a layer at a pixel, or nil.
+// at returns the surface of a layer at a pixel, or else that of the other layer, or nil.
 func (p *picture) at(layer int, pixel uint32) *sample {
-	if p.layers[layer] == nil || p.layers[layer][pixel] == 0 {
-		return nil
-	}
-	return &p.samples[p.layers[layer][pixel]-1]
-}
-
-// onOutline returns 1 for a covered pixel beside an empty one, and otherwise 0.
-func (p *picture) onOutline(at int) int {
-	return covered(p.cover[at]) &^ covered(min(p.cover[at-1], p.cover[at+1], p.cover[at-p.Width], p.cover[at+p.Width]))
-}
-
-// paint lays a sample over a pixel's colour, which is measured from the backdrop.
-func paint(color *vec, v *raster.View, s *raster.Sample) {
-	lit := v.Lit(s).Sub(trimesh.Grey(backdrop))
-	if s.Material.Blended {
-		if s.Material.Physical.Transmission > 0 {
-			lit = lit.Add(color.Add(trimesh.Grey(backdrop)).Mul(s.Through()).Mul(trimesh.Grey(1 - backdrop).Sub(lit)))
+	for _, indices := range [...][]uint32{p.layers[layer], p.layers[1-layer]} {
+		if indices != nil && indices[pixel] != 0 {
+			return &p.samples[indices[pixel]-1]
 		}
-		lit = color.AddScaled(lit.Sub(*color), s.Albedo.A)
 	}
-	*color = lit
+	return nil
 }
 
-// covered returns 1 or 0.
-func covered(c raster.Cover) int { return atLeast(c, raster.Blended) }
+// onOutline reports whether a covered pixel lies beside an empty one.
+func (p *picture) onOutline(at int) bool {
+	return min(p.cover[at-1], p.cover[at+1], p.cover[at-p.Width], p.cover[at+p.Width]) == raster.Empty
+}
 
-// atLeast returns 1 or 0, without a branch.
-func atLeast(a, b raster.Cover) int { return int(b-a-1) >> 7 }
+// tone returns about the colour of a sample, whatever the light.
+func (s *sample) tone() trimesh.Color {
+	tone := s.Albedo
+	if p := &s.Material.Physical; p.Enabled {
+		tone.RGB = tone.RGB.AddScaled(p.Sheen, sheenTone).Scale(trimesh.Sqrt(max(s.Finish.Occlusion, 0)))
+		tone.A *= 1 - 0.8*p.Transmission
+	}
+	if tone.RGB = tone.RGB.Add(s.Emissive); !s.Material.Blended {
+		tone.A = 1
+	}
+	return tone
+}
+
+// backdrop is the grey behind every drawing. On a dark one, faults of shading count the most.
+const backdrop = 0.1
+
+// A drawing holds each pixel's colour, less the backdrop, and its opacity, which is 0 only where nothing is drawn.
+type drawing []trimesh.Color
+
+// shade replaces the drawing with the colours of a frame.
+func (d *drawing) shade(f *raster.Frame) {
+	*d = zeroed(*d, len(f.Cover))
+	for _, at := range f.Fragments() {
+		s := f.Sample(at)
+		d.add(at.Pixel, f.View, &s)
+	}
+}
+
+// add lays a sample over a pixel.
+func (d drawing) add(at uint32, v *raster.View, s *raster.Sample) {
+	lit := trimesh.Color{RGB: v.Lit(s).Sub(trimesh.Grey(backdrop)), A: 1}
+	if !s.Material.Blended {
+		d[at] = lit
+		return
+	}
+	if s.Material.Physical.Transmission > 0 {
+		through := s.Through().Mul(trimesh.Grey(1 - backdrop).Sub(lit.RGB))
+		lit.RGB, lit.A = lit.RGB.Add(d[at].RGB.Add(trimesh.Grey(backdrop)).Mul(through)), 1-(1-d[at].A)*through.Sum()/3
+	}
+	d.blend(at, lit, s.Albedo.A)
+}
+
+func (d drawing) blend(at uint32, over trimesh.Color, share float32) {
+	d[at] = d[at].Scale(1-share).AddScaled(over, share)
+}
+
+func zeroed[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }

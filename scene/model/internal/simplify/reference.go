@@ -14,24 +14,23 @@ import (
 type reference struct {
 	scale    float32 // the size of the pictures
 	pictures []picture
-	// filterings is nil, or the same views with textures filtered for leastSize and for each doubling of it.
+	// filterings is nil, or the same views with textures and light filtered for leastSize and for each doubling of it.
 	// From one to the next, an atlas's colours and a cut-out's area can change by more than is tolerable.
 	filterings []*reference
 
-	looks     [2]look // by layer
-	covered   int     // samples in all
-	thickness float32 // samples for each on an outline
+	covered   int     // pixels in all
+	glass     int     // of those, with nothing solid
+	thickness float32 // pixels for each on an outline
 	meanColor vec
-	contrast  float32 // of a typical sample with the backdrop
+	contrast  float32 // of a typical pixel with the backdrop
 }
 
-// references are those for three ranges of size. A small level needs many views and few pixels;
-// a large one has so many triangles that any view is typical.
-type references struct{ small, medium, large *reference }
+// references are those for small and for large sizes.
+type references struct{ small, large *reference }
 
-// pictures yields the small and the medium ones, which between them see most of what can be seen.
+// pictures yields those of both, which between them see most of what can be seen.
 func (rs references) pictures(yield func(*picture) bool) {
-	for _, r := range [...]*reference{rs.small, rs.medium} {
+	for _, r := range [...]*reference{rs.small, rs.large} {
 		for i := range r.pictures {
 			if !yield(&r.pictures[i]) {
 				return
@@ -40,47 +39,50 @@ func (rs references) pictures(yield func(*picture) bool) {
 	}
 }
 
-func newReferences(ctx context.Context, m *trimesh.Mesh) references {
+func newReferences(ctx context.Context, m *trimesh.Mesh, e effort) references {
 	var all []*reference
 	var jobs []func(*raster.Frame)
-	zoom := zoomFor(ctx, m)
 	cutOut := slices.ContainsFunc(m.Materials, func(m trimesh.Material) bool { return m.Masked && m.Texture != nil })
-	// plan returns a reference for each size for which textures are filtered. The jobs fill them in.
-	plan := func(views int, scale float32, filterSizes ...float32) []*reference {
+	// plan returns a reference whose pictures the jobs fill in, filtered for the last of the sizes.
+	plan := func(views int, scale float32, filterSizes ...float32) *reference {
 		planned := make([]*reference, len(filterSizes))
 		for k := range planned {
-			planned[k] = &reference{scale: scale * zoom, pictures: make([]picture, views)}
+			planned[k] = &reference{scale: scale, pictures: make([]picture, views)}
 			if len(planned) > 1 {
 				planned[k].filterings = planned
 			}
 		}
+		last := planned[len(planned)-1]
 		for i := range views {
 			jobs = append(jobs, func(f *raster.Frame) {
-				view := raster.NewView(ctx, m, i, views, scale*zoom)
-				for k, size := range filterSizes {
+				view := raster.NewView(ctx, m, i, views, scale)
+				for k, size := range slices.Backward(filterSizes) {
 					view.FilterFor(size)
-					if k == 0 || cutOut {
+					if p := &planned[k].pictures[i]; planned[k] == last || cutOut {
 						f.Draw(ctx, m, &view)
+						*p = newPicture(f)
+					} else {
+						*p = last.pictures[i]
+						p.View, p.drawing = view, nil
+						p.shade(f)
 					}
-					planned[k].pictures[i].take(f)
 				}
 			})
 		}
 		all = append(all, planned...)
-		return planned
+		return last
 	}
 
 	smallSizes := []float32{2 * leastSize}
-	if slices.ContainsFunc(m.Materials, trimesh.Material.Textured) {
+	if slices.ContainsFunc(m.Materials, func(m trimesh.Material) bool { return m.Textured() || m.Physical.Enabled }) {
 		smallSizes = []float32{4.5, 8.5, 16} // the middles of the sizes that each stands for
 	}
-	rs := references{large: plan(3, 128, 128)[0], medium: plan(8, 64, 40)[0], small: plan(18, 32, smallSizes...)[len(smallSizes)/2]}
+	scale := e.scale * zoomFor(ctx, m)
+	rs := references{large: plan(e.largeViews, 2*scale, 40), small: plan(e.smallViews, scale, smallSizes...)}
 	drawAll(jobs)
-	var tasks sync.WaitGroup
 	for _, r := range all {
-		tasks.Go(r.summarise)
+		r.summarise()
 	}
-	tasks.Wait()
 	return rs
 }
 
@@ -116,12 +118,23 @@ func zoomFor(ctx context.Context, m *trimesh.Mesh) float32 {
 	return 1
 }
 
-// filteredFor returns the reference whose textures are filtered most nearly as at a size.
+// filteredFor returns the reference that is filtered most nearly as at a size.
 func (r *reference) filteredFor(size float32) *reference {
 	if r.filterings == nil {
 		return r
 	}
 	return r.filterings[min(int(log2(max(size, leastSize)/leastSize)+0.5), len(r.filterings)-1)]
+}
+
+// thinned returns a reference with so few of the views that they cover about so many pixels.
+func (r *reference) thinned(pixels int) *reference {
+	const leastViews = 4
+	few := &reference{scale: r.scale}
+	for i := 0; i < len(r.pictures); i += min(max(r.covered/pixels, 1), len(r.pictures)/leastViews) {
+		few.pictures = append(few.pictures, r.pictures[i])
+	}
+	few.summarise()
+	return few
 }
 
 func (r *reference) samples(yield func(*sample) bool) {
@@ -135,18 +148,24 @@ func (r *reference) samples(yield func(*sample) bool) {
 }
 
 func (r *reference) summarise() {
-	r.looks = [2]look{r.newLook(solid), r.newLook(blended)}
 	var sum vec
-	var squares, n, outline float32
+	var squares, outline float32
 	for i := range r.pictures {
 		p := &r.pictures[i]
-		for k := range p.samples {
-			at := int(p.samples[k].pixel)
-			color := p.color[at]
-			outline += float32(p.onOutline(at))
-			sum, squares, n = sum.Add(color), squares+color.Dot(color), n+1
+		for at, cover := range p.cover {
+			if cover == raster.Empty {
+				continue
+			}
+			color := p.drawing[at].RGB
+			sum, squares, r.covered = sum.Add(color), squares+color.Dot(color), r.covered+1
+			if cover == raster.Blended {
+				r.glass++
+			}
+			if p.onOutline(at) {
+				outline++
+			}
 		}
 	}
-	r.covered, r.thickness = int(n), n/max(outline, 1)
-	r.meanColor, r.contrast = sum.Scale(1/max(n, 1)), max(trimesh.Sqrt(squares/max(n, 1)), 0.1)
+	n := max(float32(r.covered), 1)
+	r.thickness, r.meanColor, r.contrast = n/max(outline, 1), sum.Scale(1/n), max(trimesh.Sqrt(squares/n), 0.1)
 }

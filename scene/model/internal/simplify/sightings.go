@@ -21,12 +21,12 @@ func (r *reference) salience(color vec) float32 {
 // sightings returns those of the full mesh.
 func (rs references) sightings(triangles int) collapse.Sightings {
 	seen := collapse.Sightings{Pixels: make([]float32, triangles)}
-	for _, r := range []*reference{rs.small, rs.medium, rs.large} {
+	for _, r := range []*reference{rs.small, rs.large} {
 		seen.PerArea += r.pixelsPerArea()
 		for i := range r.pictures {
 			p := &r.pictures[i]
 			for k := range p.samples {
-				seen.Pixels[p.samples[k].triangle] += r.salience(p.color[p.samples[k].pixel])
+				seen.Pixels[p.samples[k].triangle] += r.salience(p.drawing[p.samples[k].pixel].RGB)
 			}
 		}
 	}
@@ -41,7 +41,7 @@ func (r *reference) sightingsOf(ctx context.Context, m *trimesh.Mesh) collapse.S
 		p := &r.pictures[i]
 		f.Draw(ctx, m, &p.View)
 		for _, at := range f.Fragments() {
-			seen.Pixels[at.Triangle] += r.salience(p.color[at.Pixel])
+			seen.Pixels[at.Triangle] += r.salience(p.drawing[at.Pixel].RGB)
 		}
 	}
 	return seen

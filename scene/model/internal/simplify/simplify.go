@@ -10,7 +10,6 @@ package simplify
 
 import (
 	"context"
-	"iter"
 	"slices"
 	"sync"
 
@@ -27,21 +26,6 @@ type Level struct {
 	Baked bool    // it has materials of its own, in place of the full mesh's
 }
 
-// Counts of triangles.
-const (
-	leastDraft   = 8
-	mostBaked    = 1200
-	mostMedium   = 2500 // of a draft that the medium reference judges
-	mostOneSided = 4000 // with more, too few pixels show each
-	mostWrapped  = 3000 // of the draft from which the hull takes its blended triangles
-)
-
-// A draft is a mesh as the collapses leave it.
-type draft struct {
-	*trimesh.Mesh
-	distance float32 // from the full mesh, as they estimate it
-}
-
 // Levels returns levels from fine to coarse, with falling Size. As parts they take at most budget bytes.
 // It welds m in place.
 func Levels(ctx context.Context, m *trimesh.Mesh, budget int, progress func(done float32)) ([]Level, error) {
@@ -50,69 +34,62 @@ func Levels(ctx context.Context, m *trimesh.Mesh, budget int, progress func(done
 		return nil, err
 	}
 	progress(0.1)
-	j := &judge{references: newReferences(ctx, m)}
+	j := newJudge(ctx, m)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	progress(0.25)
 
-	var tasks, hull sync.WaitGroup
-	var own, hulls []draft
-	full, wrapping := len(m.Triangles), false
-	fitted := make(chan draft, 64) // more than there can be, so that no send waits
-	downTo := float32(1.5 * mostBakedSize)
-	if full <= mostBaked {
-		downTo = mostBakedSize / 2 // baked triangles share no vertices, so the budget holds few of them
-	}
-	tasks.Go(func() { j.keepMaterials(ctx, fitted, downTo) })
-	for d := range drafts(ctx, collapse.New(ctx, m, j.sightings(full)), full*2/5, isPhysical(m)) {
-		fitted <- d
-		if len(d.Triangles) <= mostBaked {
-			own = append(own, d)
-		}
-		if !wrapping && len(d.Triangles) <= mostWrapped {
-			wrapping = true
-			hull.Go(func() { hulls = j.hullDrafts(ctx, d.Mesh) })
-		}
-		progress(0.9 - 0.65*float32(len(d.Triangles))/float32(full))
-	}
-	close(fitted)
-	hull.Wait()
-	j.bakeBest(ctx, own, hulls)
-	tasks.Wait()
+	j.judgeDrafts(ctx, m, progress)
 	levels := j.choose(ctx, m, budget)
 	return levels, ctx.Err()
 }
 
-// drafts yields ever coarser meshes, from one of about the given number of triangles.
-func drafts(ctx context.Context, c *collapse.Collapser, triangles int, physical bool) iter.Seq[draft] {
-	return func(yield func(draft) bool) {
-		for ; triangles >= leastDraft; triangles = nextCount(triangles, physical) {
-			m, distance := c.Reduce(ctx, triangles)
-			if ctx.Err() != nil || len(m.Triangles) == 0 || !yield(draft{m, distance}) {
-				return
+// judgeDrafts finds the candidates, each task on a goroutine of its own.
+func (j *judge) judgeDrafts(ctx context.Context, m *trimesh.Mesh, progress func(done float32)) {
+	const (
+		mostBaked   = 1500 // triangles
+		mostWrapped = 3000 // of the draft from which a hull takes its blended triangles
+		beyondBaked = 100  // a size that no baked level serves
+	)
+	var keeping, wrapping, baking sync.WaitGroup
+	var own, waiting []draft
+	var hulls [][]draft
+	full := len(m.Triangles)
+	for d := range j.drafts(ctx, collapse.New(ctx, m, j.sightings(full)), int(j.first*float32(full))) {
+		if len(d.Triangles) <= mostBaked {
+			own = append(own, d)
+		}
+		if len(d.Triangles) > mostBaked || d.limit > beyondBaked || !j.bakesLarge && d.limit > 2*j.smallBand().limit {
+			keeping.Go(func() { j.keepMaterials(ctx, d) })
+		} else {
+			waiting = append(waiting, d)
+		}
+		if hulls == nil && len(d.Triangles) <= mostWrapped {
+			hulls = make([][]draft, max(len(j.hulls), 1))
+			for k, faces := range j.hulls {
+				wrapping.Go(func() { hulls[k] = j.hullDrafts(ctx, d.Mesh, faces) })
 			}
 		}
+		progress(0.9 - 0.65*float32(len(d.Triangles))/float32(full))
 	}
-}
+	wrapping.Wait()
 
-// nextCount takes shorter steps among the small levels, which most objects use and which take little memory.
-// A physical mesh gets shorter ones still, as its triangles cost more to draw.
-func nextCount(triangles int, physical bool) int {
-	switch {
-	case triangles > 4000:
-		return triangles * 2 / 5
-	case physical && triangles > 130:
-		return triangles * 5 / 8
-	case physical:
-		return triangles * 3 / 4
-	case triangles > 200:
-		return triangles / 2
-	default:
-		return triangles * 3 / 5
+	reached := make([]float32, len(hulls)+1)
+	for k, hull := range hulls {
+		rival := own
+		if k > 0 {
+			rival = nil
+		} else if j.bakesLarge {
+			baking.Go(func() { reached[len(hulls)] = j.bakeSeries(ctx, j.largeBand(), own, hull) })
+		}
+		baking.Go(func() { reached[k] = j.bakeSeries(ctx, j.smallBand(), rival, hull) })
 	}
-}
-
-func isPhysical(m *trimesh.Mesh) bool {
-	return slices.ContainsFunc(m.Materials, func(m trimesh.Material) bool { return m.Physical.Enabled })
+	baking.Wait()
+	for _, d := range waiting {
+		if d.limit > slices.Max(reached) {
+			keeping.Go(func() { j.keepMaterials(ctx, d) })
+		}
+	}
+	keeping.Wait()
 }

@@ -11,13 +11,14 @@ import (
 
 // hullDrafts returns drafts of a hull round the mesh of which m is a draft. Where a mesh is many pieces or
 // has much inside, its own collapses leave holes and waste triangles, and the hull's do not.
-func (rs references) hullDrafts(ctx context.Context, m *trimesh.Mesh) []draft {
-	const cellSide, firstTriangles = 1.0 / 32, 720
-	if looks := rs.small.looks; looks[solid].samples <= looks[blended].samples {
+func (j *judge) hullDrafts(ctx context.Context, m *trimesh.Mesh, faces float32) []draft {
+	const firstTriangles, leastSide = 700, 1.0 / 40
+	if 2*j.small.glass >= j.small.covered {
 		return nil // it would be mostly the same blended triangles
 	}
-	wrapped := rs.wrap(m, cellSide)
-	return slices.Collect(drafts(ctx, collapse.New(ctx, wrapped, rs.small.sightingsOf(ctx, wrapped)), firstTriangles, isPhysical(m)))
+	area := float32(j.small.covered) / j.small.pixelsPerArea()
+	wrapped := j.wrap(m, max(trimesh.Sqrt(area/faces), leastSide))
+	return slices.Collect(j.drafts(ctx, collapse.New(ctx, wrapped, j.small.sightingsOf(ctx, wrapped)), firstTriangles))
 }
 
 // wrap returns a closed surface round all that is solid in the pictures, made of cells of the given
@@ -32,7 +33,7 @@ func (rs references) wrap(m *trimesh.Mesh, side float32) *trimesh.Mesh {
 	for _, p := range pictures {
 		for k := range p.samples {
 			if s := &p.samples[k]; !s.Material.Blended {
-				grid.Add(p.Point(int(s.pixel), p.nearness[s.pixel]), s.meanColor())
+				grid.Add(p.Point(int(s.pixel), p.nearness[s.pixel]), s.tone().RGB)
 			}
 		}
 	}

@@ -21,13 +21,19 @@ const (
 type Frame struct {
 	*View
 	Cover    []Cover
-	Triangle []uint32   // where a pixel is covered: the solid one, or else a blended one
-	Nearness []float32  // of the solid triangle, or 0
-	Blended  []Fragment // that show, in the order of drawing
+	Triangle []uint32  // where a pixel is covered: the solid one, or else a blended one
+	Nearness []float32 // of the solid triangle, or 0
 
 	mesh      *trimesh.Mesh
 	projected []projection // by point
+	blended   []pane       // that show, in the order of drawing
 	fragments []Fragment
+}
+
+// A pane is a blended triangle at a pixel.
+type pane struct {
+	triangle uint32
+	x, y     uint16
 }
 
 // A projection is a point in a view, with the first column and row at or past it.
@@ -45,7 +51,7 @@ type Fragment struct {
 // Draw replaces the frame with a picture of m.
 func (f *Frame) Draw(ctx context.Context, m *trimesh.Mesh, view *View) {
 	pixels := view.Width * view.Height
-	f.View, f.mesh, f.Blended = view, m, f.Blended[:0]
+	f.View, f.mesh, f.blended = view, m, f.blended[:0]
 	f.Cover, f.Triangle, f.Nearness = trimesh.Resize(f.Cover, pixels), trimesh.Resize(f.Triangle, pixels), trimesh.Resize(f.Nearness, pixels)
 	f.projected = trimesh.Resize(f.projected, len(m.Points))
 	clear(f.Cover)
@@ -117,15 +123,17 @@ func (f *Frame) fill(triangle uint32, a, b, c *projection, material *trimesh.Mat
 // hides reports whether a masked or blended triangle hides what is behind it, and notes a blended one that shows.
 func (f *Frame) hides(triangle uint32, x, y int, material *trimesh.Material) bool {
 	const maxLayers = 16 // on average; bounds the memory that a stack of panes takes
-	fragment := f.Fragment(triangle, x, y)
-	alpha := f.albedo(fragment, material).A
+	alpha, pixel := material.Color.A, y*f.Width+x
+	if material.Texture != nil || material.Painted {
+		alpha = f.albedo(f.Fragment(triangle, x, y), material).A
+	}
 	if material.Masked {
 		return alpha >= material.Cutoff
 	}
-	if alpha >= 1.0/255 && len(f.Blended) < maxLayers*len(f.Cover) {
-		f.Blended = append(f.Blended, fragment)
-		if f.Cover[fragment.Pixel] == Empty {
-			f.Cover[fragment.Pixel], f.Triangle[fragment.Pixel] = Blended, triangle
+	if alpha >= 1.0/255 && len(f.blended) < maxLayers*len(f.Cover) {
+		f.blended = append(f.blended, pane{triangle, uint16(x), uint16(y)})
+		if f.Cover[pixel] == Empty {
+			f.Cover[pixel], f.Triangle[pixel] = Blended, triangle
 		}
 	}
 	return false
@@ -159,7 +167,9 @@ func (f *Frame) Fragments() []Fragment {
 			}
 		}
 	}
-	f.fragments = append(f.fragments, f.Blended...)
+	for _, p := range f.blended {
+		f.fragments = append(f.fragments, f.Fragment(p.triangle, int(p.x), int(p.y)))
+	}
 	return f.fragments
 }
 

@@ -57,7 +57,7 @@ type mipmap struct {
 func NewMipmaps(img *image.NRGBA) *Mipmaps {
 	full := mipmap{img.Pix, img.Rect.Dx(), img.Rect.Dy()}
 	return &Mipmaps{float32(full.width), float32(full.height), sync.OnceValue(func() []mipmap {
-		const maxSide = 512 // no picture drawn here is larger
+		const maxSide = 256 // no picture drawn here shows more
 		levels := []mipmap{full}
 		for last := full; last.width > 1 || last.height > 1; {
 			halvings := 1

@@ -44,6 +44,9 @@ func (a Vec) Min(b Vec) Vec { return Vec{min(a.X, b.X), min(a.Y, b.Y), min(a.Z, 
 // Max returns the greater of each pair of components.
 func (a Vec) Max(b Vec) Vec { return Vec{max(a.X, b.X), max(a.Y, b.Y), max(a.Z, b.Z)} }
 
+// Array returns the components.
+func (a Vec) Array() [3]float32 { return [3]float32{a.X, a.Y, a.Z} }
+
 // Sqrt returns the square root.
 func Sqrt(v float32) float32 { return float32(math.Sqrt(float64(v))) }
 
@@ -67,6 +70,9 @@ func (c Color) Bytes() [4]uint8 {
 	round := func(v float32) uint8 { return uint8(min(max(v, 0), 1)*255 + 0.5) }
 	return [4]uint8{round(c.RGB.X), round(c.RGB.Y), round(c.RGB.Z), round(c.A)}
 }
+
+// Clamped returns the nearest colour that is in range.
+func (c Color) Clamped() Color { return Color{c.RGB.Max(Vec{}).Min(Grey(1)), min(max(c.A, 0), 1)} }
 
 // Mul multiplies channel by channel.
 func (c Color) Mul(d Color) Color { return Color{c.RGB.Mul(d.RGB), c.A * d.A} }
