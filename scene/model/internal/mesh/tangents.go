@@ -52,26 +52,43 @@ func after(corner, steps int) int { return corner - corner%3 + (corner+steps)%3 
 // twinEdges returns, for the edge that starts at each corner, the corner at which the same edge starts in
 // the other direction, or -1. Where more than two triangles share an edge, the earliest pair up.
 func (p *Mesh) twinEdges(same []uint32) []int32 {
-	type queue struct{ first, last int32 }
-	waiting := map[uint64]queue{}
-	twins, later := make([]int32, len(p.Indices)), make([]int32, len(p.Indices))
-	for corner, vertex := range p.Indices {
+	ends := func(corner int) (from, to uint32) { return same[p.Indices[corner]], same[p.Indices[after(corner, 1)]] }
+	// An edge is filed under its lower vertex, as its higher one, a bit for its direction, and its corner.
+	const downward = 1 << 31
+	twins, edges, starts := make([]int32, len(p.Indices)), make([]uint64, len(p.Indices)), make([]int32, len(same)+1)
+	for corner := range twins {
+		from, to := ends(corner)
 		twins[corner] = -1
-		if p.hasPointEdge(p.Indices[corner-corner%3:][:3]) {
-			continue
+		starts[min(from, to)]++
+	}
+	for v := range same {
+		starts[v+1] += starts[v]
+	}
+	for corner := range twins {
+		from, to := ends(corner)
+		edge, low := uint64(max(from, to))<<32|uint64(corner), min(from, to)
+		if from > to {
+			edge |= downward
 		}
-		from, to, c := uint64(same[vertex]), uint64(same[p.Indices[after(corner, 1)]]), int32(corner)
-		edge, reverse := from<<32|to, to<<32|from
-		if q, found := waiting[reverse]; found {
-			if twins[c], twins[q.first] = q.first, c; q.first == q.last {
-				delete(waiting, reverse)
-			} else {
-				waiting[reverse] = queue{later[q.first], q.last}
+		starts[low]--
+		edges[starts[low]] = edge
+	}
+
+	for v := range same {
+		own := slices.DeleteFunc(edges[starts[v]:starts[v+1]], func(edge uint64) bool {
+			return p.hasPointEdge(p.Indices[edge%downward/3*3:][:3])
+		})
+		slices.Sort(own)
+		for up, down := 0, 0; down < len(own); {
+			switch wanted, found := own[up]/downward+1, own[down]/downward; {
+			case found < wanted:
+				down++
+			case found > wanted || wanted%2 == 0:
+				up++
+			default:
+				a, b := int32(own[up]%downward), int32(own[down]%downward)
+				twins[a], twins[b], up, down = b, a, up+1, down+1
 			}
-		} else if q, found := waiting[edge]; found {
-			later[q.last], waiting[edge] = c, queue{q.first, c}
-		} else {
-			waiting[edge] = queue{c, c}
 		}
 	}
 	return twins
