@@ -96,7 +96,7 @@ func newSurface(p *Part, images func(*model.Image) *Image) *surface {
 	}
 	for unit, slot := range textureSlots {
 		if from := slot.of(&m); from.Image != nil {
-			s.textures[unit].init(slot.sampler, *from, images(from.Image))
+			s.textures[unit].init(slot.sampler, *from, images(from.Image), p.Material.Physical.PerVertex)
 			s.ShaderDefines.Set(slot.define, s.coordinates(unit, from, p))
 			s.define("TEXTURED", true)
 		}

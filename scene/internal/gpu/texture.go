@@ -18,7 +18,7 @@ type Image struct {
 	sampler sampler
 }
 
-type sampler struct{ wrapU, wrapV, magnify int32 }
+type sampler struct{ wrapU, wrapV, magnify, minify int32 }
 
 type texture struct {
 	image   *Image // nil for no texture
@@ -27,9 +27,12 @@ type texture struct {
 	gs      *gls.GLS // nil until the first draw
 }
 
-func (t *texture) init(uniform string, from model.Texture, img *Image) {
+func (t *texture) init(uniform string, from model.Texture, img *Image, small bool) {
 	wraps := map[model.Wrap]int32{model.Repeat: gl.REPEAT, model.Clamp: gl.CLAMP_TO_EDGE, model.Mirror: gl.MIRRORED_REPEAT}
-	t.image, t.sampler = img, sampler{wraps[from.WrapU], wraps[from.WrapV], gl.LINEAR}
+	t.image, t.sampler = img, sampler{wraps[from.WrapU], wraps[from.WrapV], gl.LINEAR, gl.LINEAR_MIPMAP_LINEAR}
+	if small { // on a few pixels, the step between two mipmaps does not show
+		t.sampler.minify = gl.LINEAR_MIPMAP_NEAREST
+	}
 	if from.Nearest {
 		t.sampler.magnify = gl.NEAREST
 	}
@@ -51,6 +54,7 @@ func (t *texture) bind(gs *gls.GLS, unit int) {
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, t.sampler.wrapU)
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, t.sampler.wrapV)
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, t.sampler.magnify)
+		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, t.sampler.minify)
 	}
 }
 
@@ -66,7 +70,6 @@ func (img *Image) upload(gs *gls.GLS) {
 	gl.BindTexture(gl.TEXTURE_2D, img.name)
 	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, int32(pixels.Rect.Dx()), int32(pixels.Rect.Dy()), 0, gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(pixels.Pix))
 	gl.GenerateMipmap(gl.TEXTURE_2D)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR)
 }
 
 func (t *texture) free() {
