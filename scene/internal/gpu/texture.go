@@ -27,10 +27,11 @@ type texture struct {
 	gs      *gls.GLS // nil until the first draw
 }
 
+// small is for a level of so few pixels that the step between two mipmaps does not show.
 func (t *texture) init(uniform string, from model.Texture, img *Image, small bool) {
 	wraps := map[model.Wrap]int32{model.Repeat: gl.REPEAT, model.Clamp: gl.CLAMP_TO_EDGE, model.Mirror: gl.MIRRORED_REPEAT}
 	t.image, t.sampler = img, sampler{wraps[from.WrapU], wraps[from.WrapV], gl.LINEAR, gl.LINEAR_MIPMAP_LINEAR}
-	if small { // on a few pixels, the step between two mipmaps does not show
+	if small {
 		t.sampler.minify = gl.LINEAR_MIPMAP_NEAREST
 	}
 	if from.Nearest {

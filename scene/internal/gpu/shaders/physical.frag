@@ -96,7 +96,7 @@ void main() {
 #else
     Lighting l = lighting();
     vec3 color = displayed(base * Color.rgb * l.reflection.tinted + l.reflection.plain + emission() * l.emitted, l.room, Color.a);
-    vec3 Through = Color.rgb * l.through;
+    vec3 Through = Color.rgb * l.through; // as lit vertices would pass it on
 #endif
 
 #ifdef MASKED

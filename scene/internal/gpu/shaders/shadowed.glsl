@@ -39,7 +39,7 @@ float sunlightAt(vec4 at, vec3 lift) {
         offset = next;
         next = turn * next;
     } while (++taps <= ring && at.w < 0.5 && abs(own - 0.5) < 0.498);
-    // It meets the plain tap at both sides of that texel.
+    // The clamp has it meet the plain tap at both sides of that texel. It fades in at 2 pixels a texel.
     float straight = clamp(0.5 + contrast * (sum / taps - 0.5), max(8.0 * own - 7.0, 0.0), min(8.0 * own, 1.0));
     return mix(own, straight, clamp(5.0 - 10.0 * at.w, 0.0, 1.0));
 }

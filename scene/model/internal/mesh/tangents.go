@@ -15,7 +15,8 @@ import (
 //
 // Corners share a tangent if they agree in position, normal and coordinates, and their triangles are
 // mapped the same way round and joined by edges at that vertex. It is the mean, by angle, of the
-// directions in which u rises, each laid into the plane of the normal.
+// directions in which u rises, each laid into the plane of the normal. A corner that is joined to
+// no triangle with an area in the image takes another's at its vertex, or else any tangent.
 func (p *Mesh) FillTangents(uvs []math32.Vector2) {
 	same := p.equalVertices(uvs)
 	rises, signs := make([]math32.Vector3, len(p.Indices)/3), make([]float32, len(p.Indices)/3)
