@@ -98,7 +98,8 @@ func (x *Index) addGrid(from, to, parent int32, depth int) int32 {
 	x.cells = withRoom(x.cells, int(end)+1)[:end+1]
 	clear(x.cells[g.first:])
 
-	cells, cellOf, unsorted := x.cells, x.cellOf[:len(items)], append(x.spare[:0], items...)
+	cells, cellOf, unsorted := x.cells, x.cellOf[:len(items)], x.spare[:len(items)]
+	copy(unsorted, items)
 	for i := range items {
 		p := &items[i].Position
 		c := g.row(g.y.cell(p.Y), g.z.cell(p.Z)) + g.x.cell(p.X)
