@@ -2,7 +2,7 @@ package main_test
 
 import (
 	"encoding/base64"
-	"encoding/binary"
+	"math"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -25,9 +25,10 @@ func TestInspectListsWhatIsNotRead(t *testing.T) {
 
 // slidingTriangle is a glTF file whose clip takes a unit triangle 4 along Z in two seconds.
 func slidingTriangle(t *testing.T) string {
-	data, err := binary.Append(nil, binary.LittleEndian, []float32{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 0, 4})
-	if err != nil {
-		t.Fatal(err)
+	var data []byte
+	for _, x := range []float32{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 0, 4} {
+		bits := math.Float32bits(x)
+		data = append(data, byte(bits), byte(bits>>8), byte(bits>>16), byte(bits>>24))
 	}
 	return writeFile(t, filepath.Join(t.TempDir(), "slide.gltf"), `{"asset":{"version":"2.0"},
 		"buffers":[{"byteLength":68,"uri":"data:;base64,`+base64.StdEncoding.EncodeToString(data)+`"}],"bufferViews":[{"byteLength":68}],

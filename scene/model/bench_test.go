@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -137,5 +138,12 @@ func BenchmarkReadFile(b *testing.B) {
 				b.ReportMetric(float64(total)/float64(m.Bytes()), "allocated/mesh")
 			})
 		}
+	}
+}
+
+func BenchmarkBake(b *testing.B) {
+	m := readClean(b, "m.glb", tumblingDocument(rand.New(rand.NewPCG(1, 1))).glb())
+	for b.Loop() {
+		bake(b, m, 0)
 	}
 }

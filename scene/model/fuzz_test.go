@@ -2,8 +2,10 @@ package model_test
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -102,9 +104,33 @@ func FuzzGLTF(f *testing.F) {
 	})
 }
 
+func animatedDocuments() []*document {
+	return []*document{armDocument(3), revealDocument(), flapDocument(`[0.25]`), tumblingDocument(rand.New(rand.NewPCG(1, 1)))}
+}
+
+// Random bytes seldom leave JSON whole, so this changes numbers alone.
+func TestAnimationSurvivesWildNumbers(t *testing.T) {
+	random, number := rand.New(rand.NewPCG(1, 1)), regexp.MustCompile(`[:,\[]-?[0-9.]+`)
+	wild := []float32{0, 1, 2, 3, -1, 1e-42, 1e-20, 1e9, 1e29, -1e30}
+	for range 25 {
+		for _, d := range animatedDocuments() {
+			text, buffer := d.json(""), []byte(d.buffer)
+			for range 1 + random.IntN(4) {
+				value, numbers := wild[random.IntN(len(wild))], number.FindAllStringIndex(text, -1)
+				if at := numbers[random.IntN(len(numbers))]; random.IntN(3) == 0 {
+					text = fmt.Sprintf("%s%g%s", text[:at[0]+1], value, text[at[1]:])
+				} else {
+					copy(buffer[4*random.IntN(len(buffer)/4):], little(value))
+				}
+			}
+			survive(t, "m.glb", glb(text, string(buffer)))
+		}
+	}
+}
+
 // FuzzAnimation starts from documents with clips.
 func FuzzAnimation(f *testing.F) {
-	for _, d := range []*document{armDocument(3), revealDocument(), flapDocument(`[0.25]`), tumblingDocument(rand.New(rand.NewPCG(1, 1)))} {
+	for _, d := range animatedDocuments() {
 		f.Add(d.json(""), d.buffer)
 	}
 	f.Fuzz(func(t *testing.T, text, buffer string) { survive(t, "m.glb", glb(text, buffer)) })

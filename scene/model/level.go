@@ -38,7 +38,7 @@ func (m *Model) Levels(ctx context.Context, progress func(done float32)) ([]Leve
 			levels = append(levels, Level{m.levelParts(ctx, level, sphere), float32(sphere.diameter / float64(level.Size))})
 		}
 	}
-	if m.Rig != nil && levels != nil {
+	if m.skinned() && levels != nil {
 		var err error
 		if levels, err = m.skinLevels(ctx, levels); err != nil {
 			return nil, err

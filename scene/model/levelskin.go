@@ -47,9 +47,9 @@ func (m *Model) skinLevels(ctx context.Context, levels []Level) ([]Level, error)
 			level.Parts[k].Skin = skinned[i].Parts[k].Skin
 		}
 		level = Level{append(level.Parts, revealed...), float32(skinned[i].Error)}
-		whole := Model{Parts: level.Parts}
+		whole := Model{Parts: level.Parts, Rig: m.Rig}
 		better := len(kept) == 0 || level.Error < kept[0].Error
-		if better && level.Parts[0].Skin != nil && whole.Triangles() < m.Triangles() && whole.Bytes() <= room {
+		if better && whole.skinned() && whole.Triangles() < m.Triangles() && whole.Bytes() <= room {
 			kept, room = slices.Insert(kept, 0, level), room-whole.Bytes()
 		}
 	}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -17,12 +18,12 @@ import (
 //
 // It also poses a level of detail: make a Model of the level's Parts and m's Rig.
 func (m *Model) Pose(clip int, seconds float64) (*Model, error) {
-	if m.Rig == nil {
-		return nil, m.Rig.noClip(fmt.Sprint(clip))
-	}
 	c, err := m.Rig.clip(clip)
 	if err != nil {
 		return nil, err
+	}
+	if !m.skinned() {
+		return nil, errors.New("a part has no skin for its vertices, so the model cannot be posed")
 	}
 	var rest, pose rig.Pose
 	m.Rig.exact.Evaluate(&rest, &rig.Clip{}, rig.Instant{})

@@ -85,6 +85,11 @@ func (m *Model) finishRig(b *asset.Builder) {
 	}
 }
 
+// skinned reports whether the model has a rig, and no part has been added or cut since it was read.
+func (m *Model) skinned() bool {
+	return m.Rig != nil && !slices.ContainsFunc(m.Parts, func(p Part) bool { return p.Skin == nil || len(p.Skin.Positions) != len(p.Positions) })
+}
+
 // Bones returns the number of bones.
 func (r *Rig) Bones() int { return len(r.exact.Bones) }
 
@@ -136,7 +141,7 @@ func (r *Rig) noClip(name string) error {
 
 // clip returns a clip, or one without tracks for [Rest].
 func (r *Rig) clip(number int) (*rig.Clip, error) {
-	if number < Rest || number >= len(r.clips()) {
+	if r == nil || number < Rest || number >= len(r.Clips) {
 		return nil, r.noClip(strconv.Itoa(number))
 	}
 	return new(r.exact.Clip(number)), nil
@@ -157,8 +162,13 @@ func (r *Rig) Bake(clip int) (*Frames, error) {
 }
 
 // Joint returns the first node of the file that has a name, which is matched as in [ReadOptions].
-// The number is its index in [Model.Nodes].
-func (r *Rig) Joint(name string) (int, bool) { return r.find(name) }
+// The number is its index in [Model.Nodes]. A nil Rig has none.
+func (r *Rig) Joint(name string) (int, bool) {
+	if r == nil {
+		return 0, false
+	}
+	return r.find(name)
+}
 
 // JointAt returns the exact transform from a joint's space to the model's at a time of a clip. It allocates
 // nothing. A number that is no clip's stands for [Rest], and one that is no joint's gives the identity.

@@ -20,8 +20,8 @@ func wantNear(t *testing.T, what string, got, want v3) {
 	}
 }
 
-func oneNode(members string) *document {
-	return newDocument().triangle().with("nodes", `{"name":"n","mesh":0`+members+`}`)
+func oneNode() *document {
+	return newDocument().triangle().with("nodes", `{"name":"n","mesh":0}`)
 }
 
 func TestPosesFollowEachInterpolation(t *testing.T) {
@@ -53,13 +53,13 @@ func TestPosesFollowEachInterpolation(t *testing.T) {
 			map[float64]v3{1.0 / 3: xyz(cosine, sine, 0), 1: xyz(0, 1, 0)},
 		},
 	} {
-		d := oneNode("")
+		d := oneNode()
 		m := readClean(t, "m.glb", d.clip("", c.channel(d)).glb())
 		wantBounds(t, m, xyz(0, 0, 0), xyz(1, 1, 0))
 		for seconds, want := range c.want {
 			wantNear(t, fmt.Sprint(name, " at ", seconds), pose(t, m, 0, seconds).Parts[0].Positions[1], want)
 		}
-		checkFrames(t, m, 0, 200)
+		checkFrames(t, m, 200)
 	}
 }
 
@@ -76,7 +76,7 @@ func TestASkinFollowsItsJointsAndNotItsNode(t *testing.T) {
 			wantNear(t, "a normal", bent.Normals[i], xyz(-n.Y, n.X, n.Z))
 		}
 	}
-	checkFrames(t, m, 0, 50)
+	checkFrames(t, m, 50)
 }
 
 func TestOneMeshFollowsSeveralSkins(t *testing.T) {
@@ -118,7 +118,7 @@ func TestAClipRevealsWhatIsScaledToNothing(t *testing.T) {
 	wantBounds(t, grown, xyz(0, 0, 0), xyz(5, 2, 0))
 	wantSize(t, grown, 2, 2.5)
 	wantFacing(t, grown, xyz(0, 0, 1))
-	checkFrames(t, m, 0, 10)
+	checkFrames(t, m, 10)
 }
 
 func TestFlatNormalsFollowMorphs(t *testing.T) {
@@ -170,7 +170,7 @@ func TestFitKeepsAFarOffRigPrecise(t *testing.T) {
 	wantBounds(t, pose(t, m, 0, 1), xyz(-3, -1, 0), xyz(-1, 1, 0))
 	at := m.Rig.JointAt(0, 0, 1)
 	wantNear(t, "a corner", *math32.NewVector3(1, 0, 0).ApplyMatrix4(&at), xyz(-1, 1, 0))
-	checkFrames(t, m, 0, 50)
+	checkFrames(t, m, 50)
 }
 
 func TestJointsAreFoundThoughLeftOutAndAllocateNothing(t *testing.T) {
@@ -190,12 +190,12 @@ func TestJointsAreFoundThoughLeftOutAndAllocateNothing(t *testing.T) {
 }
 
 func TestFindClipTakesTheStrictestReading(t *testing.T) {
-	d := oneNode("")
+	d := oneNode()
 	for _, name := range []string{"Rig|run", "RUN", "Run", "0", "Rig|Rig|Die", ""} {
 		d.clip(name, d.turn(0, 90))
 	}
 	m := readClean(t, "m.glb", d.glb())
-	for name, want := range map[string]int{"Run": 2, "run": 1, "rig|RUN": 0, "die ": 4, "0": 3, "5": 5} {
+	for name, want := range map[string]int{"Run": 2, "run": 1, "rig|RUN": 0, "die": 4, "0": 3, "5": 5} {
 		if got, err := m.Rig.FindClip(name); got != want || err != nil {
 			t.Errorf("%q is clip %d, %v; want %d", name, got, err, want)
 		}
@@ -207,7 +207,7 @@ func TestFindClipTakesTheStrictestReading(t *testing.T) {
 	}
 	_, baked := m.Rig.Bake(6)
 	_, posed := m.Pose(-2, 0)
-	_, still := readClean(t, "m.glb", oneNode("").glb()).Pose(0, 0)
+	_, still := readClean(t, "m.glb", oneNode().glb()).Pose(0, 0)
 	if baked == nil || posed == nil || still == nil {
 		t.Error(baked, posed, still)
 	}
@@ -221,10 +221,10 @@ func TestADamagedClipKeepsItsNumberAndPlaysWhatIsSound(t *testing.T) {
 		"no rotation":    func(d *document) channel { return d.ramp(0, "rotation", make([]float32, 8)...) },
 		"no node 7":      func(d *document) channel { return d.turn(7, 90) },
 		"no keys":        func(d *document) channel { return d.keys(0, "scale", "STEP", nil) },
-		"no accessor 99": func(d *document) channel { return channel{0, "scale", "STEP", 99, 0} },
+		"no accessor 99": func(*document) channel { return channel{0, "scale", "STEP", 99, 0} },
 		"interpolation":  func(d *document) channel { return d.keys(0, "scale", "BOUNCE", []float32{0}, 2, 2, 2) },
 	} {
-		d := oneNode("").with("animations", `{"channels":7}`)
+		d := oneNode().with("animations", `{"channels":7}`)
 		m := read(t, "m.glb", d.clip("Lift", damaged(d), d.ramp(0, "translation", 0, 0, 0, 0, 0, 1)).glb())
 		if len(m.Warnings) != 2 || !strings.Contains(m.Warnings[0], "clip 0") || !strings.Contains(m.Warnings[1], want) {
 			t.Errorf("warnings %q, want one with %q", m.Warnings, want)
@@ -253,7 +253,7 @@ func TestBakedFramesStayNearTheExactPose(t *testing.T) {
 		m := readClean(t, "m.glb", tumblingDocument(random).glb())
 		m.Fit(1)
 		checkRest(t, m)
-		checkFrames(t, m, 0, 1500)
+		checkFrames(t, m, 1500)
 	}
 }
 
@@ -263,7 +263,7 @@ func TestBakingKeepsOnlyTheFramesThatAreNeeded(t *testing.T) {
 	for key := range 40_001 {
 		times, line, noise = append(times, float32(key)/1000), append(line, float32(min(key, 10_000))/1000, 0, 0), append(noise, random.Float32(), 0, 0)
 	}
-	d := oneNode("")
+	d := oneNode()
 	d.clip("", d.keys(0, "translation", "LINEAR", times, line...)).clip("", d.keys(0, "translation", "STEP", []float32{0, 1, 2}, 0, 0, 0, 5, 0, 0, 5, 0, 0))
 	m := readClean(t, "m.glb", d.clip("", d.keys(0, "translation", "STEP", times, noise...)).glb())
 	if got := bake(t, m, 0).Times; len(got) > 4 {
@@ -274,4 +274,15 @@ func TestBakingKeepsOnlyTheFramesThatAreNeeded(t *testing.T) {
 	}
 	checkFrameShape(t, m.Rig, bake(t, m, 2), 40)
 	wantEqual(t, "frames at rest", len(bake(t, m, model.Rest).Times), 1)
+}
+
+func TestAModelWithAnAddedPartStillHasLevels(t *testing.T) {
+	m, other := readClean(t, "m.glb", armDocument(9).glb()), readClean(t, "m.glb", oneNode().glb())
+	m.Parts = append(m.Parts, other.Parts...)
+	if levels, err := m.Levels(t.Context(), nil); err != nil || len(levels) == 0 {
+		t.Error(len(levels), err)
+	}
+	if _, err := m.Pose(0, 0); err == nil {
+		t.Error("it was posed")
+	}
 }

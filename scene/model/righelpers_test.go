@@ -54,9 +54,10 @@ func skinned(r *model.Rig, frame []math32.Vector4, s *model.Skin, vertex int) (s
 	return sum
 }
 
-// checkFrames compares a baked clip with exact poses, and returns the worst distance as a share of the model's size.
-func checkFrames(t testing.TB, m *model.Model, clip, samples int) (worst float32) {
+// checkFrames compares the first clip, baked, with exact poses.
+func checkFrames(t testing.TB, m *model.Model, samples int) {
 	t.Helper()
+	const clip = 0
 	f, size, end := bake(t, m, clip), float32(longestSide(m)), m.Rig.Clips[clip].Seconds
 	checkFrameShape(t, m.Rig, f, end)
 	for k := range samples + 1 {
@@ -65,7 +66,7 @@ func checkFrames(t testing.TB, m *model.Model, clip, samples int) (worst float32
 		for i, p := range m.Parts {
 			for vertex, want := range exact.Parts[i].Positions {
 				got := skinned(m.Rig, frame, p.Skin, vertex)
-				if worst = max(worst, got.DistanceTo(&want)/size); !(worst <= 0.002) {
+				if !(got.DistanceTo(&want) <= 0.002*size) {
 					t.Fatalf("clip %d at %v s: a vertex is at %v, not %v", clip, seconds, got, want)
 				}
 				if !f.Bounds.ContainsPoint(&got) || !f.Bounds.ContainsPoint(&want) {
@@ -84,7 +85,6 @@ func checkFrames(t testing.TB, m *model.Model, clip, samples int) (worst float32
 			}
 		}
 	}
-	return worst
 }
 
 func checkFrameShape(t testing.TB, r *model.Rig, f *model.Frames, end float32) {

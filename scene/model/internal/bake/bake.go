@@ -23,6 +23,8 @@ const (
 	droppingShare = 0.75
 )
 
+var errNotFinite = errors.New("it moves the model beyond any finite place; export the model again")
+
 // Frames is a baked clip. Package model documents its fields.
 type Frames struct {
 	Times  []float32
@@ -64,7 +66,7 @@ func Clip(r *rig.Rig, clip *rig.Clip, origin vec.Vec) (*Frames, error) {
 		}
 	}
 	if !b.finite {
-		return nil, errors.New("it moves the model beyond any finite place; export the model again")
+		return nil, errNotFinite
 	}
 	kept := b.needed(droppingShare * tolerance)
 	for coarser := float32(1.5); len(kept) > min(limit.Frames, limit.FrameBytes/vectorBytes/FrameSize(r)); {
@@ -72,7 +74,7 @@ func Clip(r *rig.Rig, clip *rig.Clip, origin vec.Vec) (*Frames, error) {
 		coarser *= 1.5 // so that it ends soon, however wild the clip
 		kept = b.needed(droppingShare * tolerance)
 	}
-	return b.frames(kept, origin), nil
+	return b.frames(kept, origin)
 }
 
 // seeds returns the instants at which sampling starts: each key, both sides of each jump, and enough
@@ -198,7 +200,7 @@ func (b *baker) needed(tolerance float32) []sample {
 	return kept
 }
 
-func (b *baker) frames(kept []sample, origin vec.Vec) *Frames {
+func (b *baker) frames(kept []sample, origin vec.Vec) (*Frames, error) {
 	out := &Frames{Times: make([]float32, len(kept)), Data: make([]math32.Vector4, 0, len(kept)*FrameSize(b.rig))}
 	for i, s := range kept {
 		out.Times[i], out.Data = s.time, append(out.Data, s.frame...)
@@ -213,8 +215,11 @@ func (b *baker) frames(kept []sample, origin vec.Vec) *Frames {
 	for _, s := range kept {
 		box.Join(b.bounds(s.frame))
 	}
+	if !box.Low.Usable() || !box.High.Usable() {
+		return nil, errNotFinite
+	}
 	margin := Tolerance * b.rig.Size // for the exact poses between frames, and for rounding
 	all := vec.Vec{X: margin, Y: margin, Z: margin}
 	out.Bounds = math32.Box3{Min: box.Low.Sub(all).Add(origin).Narrow(), Max: box.High.Add(all).Add(origin).Narrow()}
-	return out
+	return out, nil
 }

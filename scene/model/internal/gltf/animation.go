@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/g3n/engine/math32"
 	schema "github.com/qmuntal/gltf"
@@ -45,7 +46,7 @@ type clipReader struct {
 
 // readClips starts the rig, if the file has a usable clip.
 func (r *reader) readClips() {
-	all := &r.doc.Animations.value
+	all := &r.doc.Animations.array
 	if len(all.raw) == 0 {
 		return
 	}
@@ -62,6 +63,13 @@ func (c *clipReader) clips(all *array[animationJSON]) ([]rig.Clip, error) {
 	if len(all.raw) > limit.Clips {
 		return nil, limit.ExceededByAnimation("clips", limit.Clips)
 	}
+	// Each channel of each clip has an accessor and a buffer view, so a character may have ten thousand.
+	var decoding sync.WaitGroup
+	decoding.Go(c.doc.Accessors.decodeAll)
+	decoding.Go(c.doc.BufferViews.decodeAll)
+	all.decodeAll()
+	decoding.Wait()
+
 	clips := make([]rig.Clip, len(all.raw))
 	for i := range clips {
 		stated, err := all.get("animation", i)

@@ -1,10 +1,8 @@
 package gltf
 
 import (
-	"errors"
-	"maps"
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/g3n/engine/math32"
 	schema "github.com/qmuntal/gltf"
@@ -48,29 +46,37 @@ func (r *reader) animates(s shape, target int) bool {
 
 // animatedTargets returns a primitive's targets that clips animate.
 func (r *reader) animatedTargets(p *primitive, s shape) (targets []target) {
-	for i := range p.Targets {
+	if s.weigher == none || !r.doc.Nodes.decoded[s.weigher].morphs {
+		return nil
+	}
+	count := min(len(p.Targets), limit.Channels)
+	r.spendOnMorphs(count, 1)
+	for i := 0; i < count && r.binds(); i++ {
 		if r.animates(s, i) {
 			positions, err := r.displacements(p, i, schema.POSITION, p.positions.count, 3, 3)
 			normals, other := r.displacements(p, i, schema.NORMAL, p.positions.count, 3, 3)
-			r.Rig.Fail(errors.Join(err, other))
+			r.Rig.Fail(cmp.Or(err, other))
 			targets = append(targets, target{rig.Target{Node: s.weigher, Number: i}, weightOf(p.weights, i), positions, normals})
 		}
 	}
 	return targets
 }
 
+// spendOnMorphs counts the work of reading animated targets, which takes time even where they move nothing.
+func (r *reader) spendOnMorphs(targets, vertices int) {
+	if r.animated += int64(targets) * int64(vertices); r.animated > limit.Vertices {
+		r.Rig.Fail(limit.ExceededByAnimation("vertices of animated morph targets", limit.Vertices))
+	}
+}
+
 // bends reports whether triangles that lie in a plane at rest need flat normals of their own.
 func (b *binding) bends() bool {
-	return b.flat && (len(b.targets) > 0 || b.skeleton != nil && slices.ContainsFunc(b.skeleton.rest, func(t vec.Affine) bool {
-		_, ok := t.Inverse()
-		return !ok
-	}))
+	return b.flat && (len(b.targets) > 0 || b.skeleton != nil && b.skeleton.flattens)
 }
 
 // bind returns the skin of a finished part. That of a rigid one is in the space of its mesh, and has no bones yet.
 func (r *reader) bind(part *asset.Part, b *binding) (*rig.Skin, error) {
-	if r.animated += int64(len(b.targets)) * int64(len(part.Positions)); r.animated > limit.Vertices {
-		r.Rig.Fail(limit.ExceededByAnimation("vertices of animated morph targets", limit.Vertices))
+	if r.spendOnMorphs(len(b.targets), len(part.Positions)); !r.binds() {
 		return nil, nil
 	}
 	r.ignoreOtherMorphs(part, b)
@@ -228,11 +234,10 @@ func (r *reader) weigh(s *rig.Skin, vertex int, k *skeleton) {
 // ignoreOtherMorphs lists what a part has and clips would morph, but for positions and normals.
 func (r *reader) ignoreOtherMorphs(part *asset.Part, b *binding) {
 	for _, t := range b.targets {
-		for _, name := range slices.Sorted(maps.Keys(b.Targets[t.Number])) {
-			r.IgnoreIf(name == schema.TANGENT && part.Tangents != nil, "animated morphs of tangents")
-			r.IgnoreIf(name == schema.COLOR_0, "animated morphs of colours")
-			r.IgnoreIf(strings.HasPrefix(name, "TEXCOORD_") && part.UVs != nil, "animated morphs of texture coordinates")
-		}
+		morphs := func(name string) bool { _, ok := b.Targets[t.Number][name]; return ok }
+		r.IgnoreIf(part.Tangents != nil && morphs(schema.TANGENT), "animated morphs of tangents")
+		r.IgnoreIf(morphs(schema.COLOR_0), "animated morphs of colours")
+		r.IgnoreIf(part.UVs != nil && (morphs(schema.TEXCOORD_0) || morphs(schema.TEXCOORD_1)), "animated morphs of texture coordinates")
 	}
 }
 

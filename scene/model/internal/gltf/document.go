@@ -29,7 +29,7 @@ type document struct {
 	Extensions     lenient[map[string]present]
 	Cameras        present
 
-	Animations  lenient[array[animationJSON]]
+	Animations  lenientArray[animationJSON]
 	Scenes      array[schema.Scene]
 	Nodes       array[nodeJSON]
 	Meshes      array[meshJSON]
@@ -90,6 +90,21 @@ type array[T any] struct {
 }
 
 func (l *array[T]) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &l.raw) }
+
+// lenientArray is an array that counts as empty if it is anything else.
+type lenientArray[T any] struct{ array[T] }
+
+func (l *lenientArray[T]) UnmarshalJSON(data []byte) error {
+	_ = l.array.UnmarshalJSON(data)
+	return nil
+}
+
+// decodeAll does the work of get ahead of time. Faults are left for that to report.
+func (l *array[T]) decodeAll() {
+	for i := range l.raw {
+		_, _ = l.get("", i)
+	}
+}
 
 // get returns an element, which errors call what.
 func (l *array[T]) get(what string, index int) (*T, error) {

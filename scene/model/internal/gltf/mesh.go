@@ -165,7 +165,10 @@ func (r *reader) readMesh(s shape, k *skeleton) (parts []*asset.Part, err error)
 		}
 		p.weights = weights[:min(len(weights), len(p.Targets))]
 		for target := range p.Targets {
-			r.IgnoreIf(weightOf(p.weights, target) == 0 && !r.animates(s, target), "morph targets")
+			if weightOf(p.weights, target) == 0 && !r.animates(s, target) {
+				r.Ignore("morph targets")
+				break
+			}
 		}
 		part, err := r.readPrimitive(&binding{primitive: p, skeleton: k, targets: r.animatedTargets(p, s)})
 		if err != nil {

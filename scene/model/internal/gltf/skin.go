@@ -18,8 +18,9 @@ const mostJointSets = 4 // of four joints each, for one vertex
 
 // skeleton is the joints of a skin, each with its inverse bind matrix.
 type skeleton struct {
-	rest    []vec.Affine // what each does to a vertex at rest
-	anchors []rig.Anchor
+	rest     []vec.Affine // what each does to a vertex at rest
+	anchors  []rig.Anchor
+	flattens bool // some joint flattens its vertices at rest
 
 	// These are set when the first vertex that moves is bound.
 	bones            []int // none until a vertex follows the joint
@@ -63,6 +64,8 @@ func (r *reader) skeleton(index int) (*skeleton, error) {
 			}
 			world.Shift = world.Shift.Sub(r.Origin)
 			k.rest, k.anchors = append(k.rest, world.After(vec.FromMatrix(matrix))), append(k.anchors, r.anchors[node].After(vec.FromMatrix(matrix)))
+			_, invertible := k.rest[i].Inverse()
+			k.flattens = k.flattens || !invertible
 		}
 		return r.mendJoints(index, k), nil
 	})
