@@ -1,5 +1,5 @@
-// Command g3n adds a pool of thrown cubes to an ordinary g3n program, with g3n's own window,
-// renderer and lights.
+// Command g3n adds a pool of thrown cubes and the overlay to an ordinary g3n program, with g3n's
+// own window, renderer and lights.
 package main
 
 import (
@@ -18,6 +18,7 @@ import (
 
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
+	"github.com/respawn/respawn/scene/overlay"
 	"github.com/respawn/respawn/spawner"
 )
 
@@ -76,6 +77,12 @@ func main() {
 
 	cubes, step := addFountain(root, *name)
 
+	var pools pool.Registry
+	if err := pools.Add("cubes", cubes); err != nil {
+		log.Fatal(err)
+	}
+	hud := must(overlay.New(gs))
+
 	var clock spawner.Clock
 	for start, last := time.Now(), time.Now(); !win.ShouldClose() && time.Since(start) < *limit; {
 		now := time.Now()
@@ -93,11 +100,14 @@ func main() {
 		if err := render.Render(root, cam); err != nil {
 			log.Fatal(err)
 		}
+		hud.Print(cubes.Stats().Spawned, " cubes thrown")
+		hud.Draw(&pools, width, height)
 		win.SwapBuffers()
 		win.PollEvents()
 	}
 	log.Printf("%d spawned, %d built, %d drawn in the last frame", cubes.Stats().Spawned, cubes.Stats().Created, cubes.Drawn())
-	cubes.Close()
+	hud.Close()
+	pools.Close()
 	win.Destroy()
 }
 
