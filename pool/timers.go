@@ -37,7 +37,7 @@ func (p *Pool[T]) After(h Handle, d time.Duration, fn func(Handle, *T)) error {
 	if !p.holds(h) {
 		return ErrStale
 	}
-	if fn == nil && p.estimator != nil {
+	if fn == nil {
 		p.noteDeadline(p.at(h.life.slot()), d)
 	}
 	t := &p.timers

@@ -10,6 +10,7 @@ import (
 
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene/internal/cull"
+	"github.com/respawn/respawn/scene/internal/gpu"
 	"github.com/respawn/respawn/scene/internal/playback"
 	"github.com/respawn/respawn/scene/model"
 )
@@ -124,7 +125,8 @@ func (p *modelPool[T]) bake(number int) (*playback.Clip, error) {
 		a.clips[0], _ = library.Bake(model.Rest) // baked with any other
 	}
 	a.clips[c.ID] = c
-	p.batch.pose(c.Bounds)
+	p.batch.use(gpu.Features{Posed: true})
+	p.batch.widen(c.Bounds)
 	p.edits++
 	return c, nil
 }
@@ -200,8 +202,7 @@ func (p *modelPool[T]) Finished(h pool.Handle) bool {
 	return t != nil && t.Finished(p.objects.Now())
 }
 
-// phases fills out with those in which the objects of a span are to be drawn.
-func (p *modelPool[T]) phases(s pool.Span, out []cull.Phase) {
-	a := &p.animation
-	playback.Phases(out, a.tracks.Rows(s), a.fades.Rows(s), a.clips, p.drawnTime())
+// frames sets out to those that pose the objects of a span.
+func (a *animation[T]) frames(s pool.Span, out []cull.Extra, at time.Duration) {
+	playback.Frames(out, a.tracks.Rows(s), a.fades.Rows(s), a.clips, at)
 }

@@ -322,7 +322,7 @@ func TestPlayingAllocatesNothing(t *testing.T) {
 	s := newStudio(t)
 	s.withWall()
 	for _, k := range []kind{kinds[0], kinds[2]} {
-		p, step := s.add(k, puppet(), 40), 0
+		p, step := s.add(k, puppetWith(scene.LoadOptions{}), 40), 0
 		s.shadows.Add(p.Drawable)
 		clips := []string{"Bend", "Swell", "Hop", scene.Rest}
 		frame := func() {

@@ -12,15 +12,15 @@ import (
 
 // An asset is what the copies of a model share.
 type asset struct {
-	meshes      [][]gpu.Part // of each level, the full mesh first
-	levels      *cull.Levels // nil for the full mesh alone
-	triangles   []int        // of each level
-	transparent uint16       // a bit for each level that has a transparent part
-	faces       []graph.Faces
-	images      map[*model.Image]*gpu.Image
-	drawn       *gpu.Model
-	clips       *playback.Library // nil if it has none
-	rays        rays
+	meshes              [][]gpu.Part // of each level, the full mesh first
+	levels              *cull.Levels // nil for the full mesh alone
+	triangles           []int        // of each level
+	opaque, transparent uint16       // a bit for each level that has such a part
+	faces               []graph.Faces
+	images              map[*model.Image]*gpu.Image
+	drawn               *gpu.Model
+	clips               *playback.Library // nil if it has none
+	rays                rays
 
 	space
 	keepsOrigin     bool
@@ -94,6 +94,8 @@ func (a *asset) link(cache *Cache, image func(*model.Image) *gpu.Image) {
 			triangles += len(p.Indices) / 3
 			if p.Material.Alpha == model.AlphaBlend {
 				a.transparent |= 1 << level
+			} else {
+				a.opaque |= 1 << level
 			}
 		}
 		a.triangles = append(a.triangles, triangles)
@@ -102,6 +104,9 @@ func (a *asset) link(cache *Cache, image func(*model.Image) *gpu.Image) {
 		a.faces = append(a.faces, graph.NewFaces(p.Positions, p.Indices, p.Material.DoubleSided))
 	}
 }
+
+// sprite returns the zero value for a mesh.
+func (a *asset) sprite() gpu.Sprite { return a.meshes[0][0].Sprite }
 
 func (a *asset) retain() {
 	if a.source != nil {

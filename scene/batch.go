@@ -13,16 +13,19 @@ import (
 	"github.com/respawn/respawn/scene/internal/graph"
 )
 
+// Among more transparent objects than this, levels are chosen without their history.
+const fewSorted = 256
+
 // A batch draws one pool: it has the rows culled into lists, and GL draw those.
 type batch struct {
-	model  *Model
-	rows   cull.Source
-	state  func() (sourceState, workers.Runner)
-	group  *graph.Group
-	shape  graph.Shape
-	closed bool
-	posed  bool        // it has played a clip
-	reach  math32.Box3 // holds the model at rest and in those clips, in the asset's space
+	model    *Model
+	rows     cull.Source
+	state    func() (sourceState, workers.Runner)
+	group    *graph.Group
+	shape    graph.Shape
+	closed   bool
+	features gpu.Features
+	reach    math32.Box3 // holds the model at rest and in the clips that it has played, in the asset's space
 
 	detail     float32
 	showLevels bool
@@ -38,6 +41,9 @@ type batch struct {
 	gathered        sourceState // of the rows that the shadows left for the picture; zero for none
 	culled, warm    bool        // the picture: in this pass of a renderer, and ever
 	uniform         gls.Uniform
+
+	growth float32 // the most by which an effect scales an object
+	deferred
 }
 
 // A sourceState changes when a pool's methods change its rows.
@@ -52,17 +58,22 @@ type pass struct {
 	placement gpu.Placement
 	instances gpu.Instances
 	lists     []cull.List
+	height    float32 // of its picture, in pixels
+	seen      int
 	work      gpu.Work
 }
 
 func (b *batch) init(m *Model, rows cull.Source, state func() (sourceState, workers.Runner), group *graph.Group) {
 	b.model, b.rows, b.state, b.group, b.detail = m, rows, state, group, DefaultDetail
-	b.reach = m.asset.box
+	b.reach, b.growth = m.asset.box, 1
 	b.environment, b.environmentStrength = &m.asset.cache.studio, 1
 	b.shape = graph.Shape{
-		Materials: m.asset.drawn.Materials(), Defines: gls.ShaderDefines{}, Faces: m.asset.faces, Box: m.Bounds(), Fit: m.fit(),
-		Begin: b.begin, DrawBatch: b.drawBatch, DrawMesh: b.drawMesh, Retain: m.asset.retain, Release: m.asset.release,
+		Defines: gls.ShaderDefines{}, Faces: m.asset.faces, Box: m.Bounds(), Fit: m.fit(),
+		Begin: b.begin, DrawBatch: b.drawBatch, DrawMesh: b.drawMesh, DrawTransparent: b.drawTransparent,
+		Retain: m.asset.retain, Release: m.asset.release,
 	}
+	b.shape.Materials, b.shape.Opaque, b.shape.Transparent = m.asset.drawn.Materials()
+	b.programs = make([]*gls.Program, len(b.shape.Materials))
 	for _, p := range []*pass{&b.picture, &b.shadow, &b.single} {
 		p.placement.SetFit(&b.shape.Fit)
 	}
@@ -75,6 +86,9 @@ func (b *batch) close() {
 	b.receive(nil)
 	b.picture.instances.Free()
 	b.shadow.instances.Free()
+	b.sorted.Free()
+	b.transparency.Leave()
+	b.transparency = nil
 	b.culler, b.picture.lists, b.shadow.lists = cull.Culler{}, nil, nil
 	b.model.asset.release()
 }
@@ -87,15 +101,28 @@ func (b *batch) receive(shadows *gpu.ShadowMap) {
 	}
 }
 
-// pose has the batch drawn by the phases of its objects, which may be anywhere in bounds.
-func (b *batch) pose(bounds math32.Box3) {
-	b.posed, b.warm = true, b.warm && b.posed
-	b.shape.Defines.Set(gpu.Posed, "")
-	for _, p := range []*pass{&b.picture, &b.shadow, &b.single} {
-		p.placement.Posed = true
+// use adds to the features of the batch's shaders.
+func (b *batch) use(more gpu.Features) {
+	f := gpu.Features{Posed: b.features.Posed || more.Posed, Fading: b.features.Fading || more.Fading}
+	if f == b.features {
+		return
 	}
-	b.reach.Union(&bounds)
-	b.shape.SetReach(b.model.fitted(b.reach))
+	b.features, b.warm = f, false
+	f.Define(b.shape.Defines)
+	b.picture.placement.Features, b.shadow.placement.Features, b.single.placement.Features = f, f, f
+	if b.defers() {
+		b.group.DrawTransparent()
+	}
+}
+
+// widen has culling allow for a model that may be anywhere in bounds.
+func (b *batch) widen(bounds math32.Box3) {
+	box := b.model.fitted(*b.reach.Union(&bounds))
+	if b.model.asset.sprite().Frames() > 0 || b.growth > 1 {
+		r := b.growth * radius(box)
+		box = *new(math32.Box3).ExpandByScalar(r)
+	}
+	b.shape.SetReach(box)
 }
 
 // A viewpoint takes the space of the rows to a picture of so many pixels.
@@ -107,11 +134,12 @@ type viewpoint struct {
 func (b *batch) aim(p *pass, c viewpoint) {
 	var toClip math32.Matrix4
 	m := b.model.cullModel(b.reach)
-	if p != &b.picture {
-		m.Transparent = 0 // it needs no order
+	if m.Fading = b.features.Fading; p != &b.picture {
+		m.Transparent, m.Fading = 0, false // it needs no order
 	}
 	p.view.Set(m, toClip.MultiplyMatrices(c.projection, c.modelView), c.width, c.height, c.detail)
 	p.placement.Set(c.modelView, c.projection)
+	p.height = c.height
 }
 
 // cull puts the objects that a camera sees in the buffer of a pass. The picture uses the rows that
@@ -119,7 +147,7 @@ func (b *batch) aim(p *pass, c viewpoint) {
 func (b *batch) cull(p *pass, c viewpoint) {
 	state, threads := b.state()
 	asset := b.model.asset
-	b.culler.Reserve(cull.Options{Slots: state.slots, Levels: asset.levels.Len(), Sorted: asset.transparent != 0, Posed: b.posed, Keep: b.casts})
+	b.culler.Reserve(cull.Options{Slots: state.slots, Levels: asset.levels.Len(), Holds: b.defers(), Extras: b.features.Extras(), Keep: b.casts})
 	rows := b.rows
 	if p == &b.picture && b.casts && b.gathered == state {
 		rows = nil
@@ -127,12 +155,15 @@ func (b *batch) cull(p *pass, c viewpoint) {
 	b.gathered, p.lists = sourceState{}, nil
 	// A shadow map does not move. Among many sorted objects, a history would mix two levels and so
 	// multiply the draw calls.
-	p.view.Steady = p == &b.shadow || asset.transparent != 0 && state.live > cull.FewSorted
+	p.view.Steady = p == &b.shadow || asset.transparent != 0 && state.live > fewSorted
 	b.aim(p, c)
 	if state.live == 0 {
 		return
 	}
-	if !p.instances.Fill(state.live, state.slots, b.posed, func(out cull.Objects) { p.lists = b.culler.Run(rows, &p.view, threads, out) }) {
+	if !p.instances.Fill(state.live, state.slots, b.features, func(out cull.Objects) {
+		p.lists = b.culler.Run(rows, &p.view, threads, out)
+		p.seen = b.culler.Seen()
+	}) {
 		p.lists = nil
 	} else if p == &b.shadow {
 		b.gathered = state
@@ -142,44 +173,79 @@ func (b *batch) cull(p *pass, c viewpoint) {
 // begin is true once for an empty pool too, so that its first spawn does not wait for the shader
 // to be built and the model to be uploaded.
 func (b *batch) begin() bool {
-	b.culled, b.picture.lists, b.picture.work = false, nil, gpu.Work{}
+	b.culled, b.picture.lists, b.picture.seen, b.picture.work = false, nil, 0, gpu.Work{}
+	if b.transparency != nil {
+		b.transparency.Value.clear() // in case the last pass ended early
+	}
 	return !b.closed && (b.group.Instanced() && b.shape.Len() > 0 || !b.warm)
 }
 
-func (b *batch) pictureViewpoint(gs *gls.GLS, info *core.RenderInfo, modelView *math32.Matrix4, material int) viewpoint {
+func (b *batch) viewpoint(gs *gls.GLS, info *core.RenderInfo, modelView *math32.Matrix4) viewpoint {
 	_, _, width, height := gs.GetViewport() // asking GL would wait for a threaded driver
 	c := viewpoint{modelView, &info.ProjMatrix, float32(width), float32(height), b.detail}
 	if width == 0 {
 		c.width, c.height = b.model.asset.drawn.Viewport()
 	}
-	b.model.asset.drawn.Surround(gs, material, b.environment, b.environmentStrength, info, c.height)
-	if b.posed {
-		b.model.asset.drawn.Pose(gs)
-	}
-	if b.shadowMap != nil {
-		b.shadowMap.Receive(gs, info, c.height)
-	}
 	return c
 }
 
-func (b *batch) drawBatch(gs *gls.GLS, info *core.RenderInfo, modelView *math32.Matrix4, material int) int {
-	p, c := &b.picture, b.pictureViewpoint(gs, info, modelView, material)
-	if !b.culled && b.group.Instanced() {
-		b.cull(p, c)
+// setUp gives the bound program, that of a material, all but the objects to draw.
+func (b *batch) setUp(gs *gls.GLS, info *core.RenderInfo, p *pass, material int) {
+	drawn := b.model.asset.drawn
+	drawn.Surround(gs, material, b.environment, b.environmentStrength, info, p.height)
+	if b.shadowMap != nil {
+		b.shadowMap.Receive(gs, info, p.height)
 	}
-	b.culled, b.warm, p.placement.ShowLevels = true, true, b.showLevels
-	p.placement.Upload(gs, b.uniform.Location(gs))
-	work := b.model.asset.drawn.Draw(gs, material, &p.placement, &p.instances, p.lists)
-	p.work.Add(work)
-	return work.Calls
+	p.placement.ShowLevels = b.showLevels
+	drawn.Begin(gs, &p.placement, b.uniform.Location(gs))
+}
+
+// drawBatch draws an opaque material. It leaves a transparent one, and objects that are faded, for later.
+func (b *batch) drawBatch(gs *gls.GLS, info *core.RenderInfo, modelView *math32.Matrix4, material int) int {
+	p, drawn := &b.picture, b.model.asset.drawn
+	if !b.culled && b.group.Instanced() {
+		if b.cull(p, b.viewpoint(gs, info, modelView)); b.defers() {
+			b.enqueue()
+		}
+	}
+	b.culled, b.warm, b.programs[material] = true, true, *graph.BoundProgram(gs)
+	b.setUp(gs, info, p, material)
+	defer drawn.End(gs, material)
+	if b.defers() {
+		drawn.Prepare(gs, material, &p.placement, &b.sorted)
+	}
+	if b.isTransparent(material) {
+		drawn.Prepare(gs, material, &p.placement, &p.instances)
+		return 0
+	}
+	return b.count(b.drawLists(gs, p, material))
+}
+
+func (b *batch) isTransparent(material int) bool {
+	return b.shape.Materials[material].GetMaterial().Transparent()
+}
+
+// drawLists draws what a pass has sent directly, but for the transparent parts that are drawn in order.
+func (b *batch) drawLists(gs *gls.GLS, p *pass, material int) (work gpu.Work) {
+	drawn := b.model.asset.drawn
+	drawn.Prepare(gs, material, &p.placement, &p.instances)
+	for _, l := range p.lists {
+		if !p.view.Holds(l.Class) || !b.isTransparent(material) {
+			work.Add(drawn.Draw(gs, material, &p.placement, &p.instances, l))
+		}
+	}
+	return work
 }
 
 func (b *batch) drawMesh(gs *gls.GLS, info *core.RenderInfo, m *graph.Mesh, material int) int {
-	p := &b.single
-	b.aim(p, b.pictureViewpoint(gs, info, m.ModelViewMatrix(), material))
-	p.placement.ShowLevels = b.showLevels
-	p.placement.Upload(gs, b.uniform.Location(gs))
-	work := b.model.asset.drawn.DrawOne(gs, material, &p.placement, p.view.Level(m.History), m.Style)
+	p, drawn, o := &b.single, b.model.asset.drawn, m.Object()
+	b.aim(p, b.viewpoint(gs, info, m.ModelViewMatrix()))
+	b.setUp(gs, info, p, material)
+	defer drawn.End(gs, material)
+	return b.count(drawn.DrawOne(gs, material, &p.placement, p.view.Level(&o.Row, m.History), o, true))
+}
+
+func (b *batch) count(work gpu.Work) (calls int) {
 	b.picture.work.Add(work)
 	return work.Calls
 }
@@ -196,16 +262,16 @@ func (b *batch) cast(gs *gls.GLS, root *core.Node, sun viewpoint) (work gpu.Work
 		modelView.MultiplyMatrices(view, &world)
 		b.cull(p, sun)
 		err = b.shadowMap.Cast(gs, drawn, &p.placement, func(material int) {
-			work.Add(drawn.Draw(gs, material, &p.placement, &p.instances, p.lists))
+			work.Add(b.drawLists(gs, p, material))
 		})
 	}
 	b.group.Away(func(m *graph.Member) {
 		if world, under := m.World(); under == root && err == nil {
-			p := &b.single
+			p, o := &b.single, m.Object()
 			modelView.MultiplyMatrices(view, &world)
 			b.aim(p, sun)
 			err = b.shadowMap.Cast(gs, drawn, &p.placement, func(material int) {
-				work.Add(drawn.DrawOne(gs, material, &p.placement, p.view.Level(new(uint8)), m.Style()))
+				work.Add(drawn.DrawOne(gs, material, &p.placement, p.view.Level(&o.Row, new(uint8)), o, false))
 			})
 		}
 	})

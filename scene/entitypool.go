@@ -100,7 +100,7 @@ func (p *EntityPool) Clone() core.INode {
 	clone := p.poolNode.Clone()
 	for h, e := range p.All() {
 		n := new(Node)
-		n.member.InitClone(&p.group, n, &n.Node, nil, p.styleAt(h.Slot()))
+		n.member.InitClone(&p.group, n, &n.Node, nil, p.objectAt(h.Slot()))
 		setTransform(&n.Node, &Transform{e.orUnrotated(), e.Scale})
 		clone.GetNode().Add(n)
 	}
@@ -132,7 +132,7 @@ func (p *EntityPool) updateMeshes() {
 			}
 			mesh := p.meshes[shown]
 			setTransform(&mesh.Node, &Transform{one[0].Pose, one[0].Scale})
-			if mesh.Style = p.styleAt(span.From + i); p.levels != nil {
+			if mesh.SetObject(p.objectAt(span.From + i)); p.levels != nil {
 				mesh.History = &p.levels.Rows(span)[i]
 			}
 			shown++

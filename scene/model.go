@@ -133,7 +133,7 @@ func (m *Model) scale() float32 { return m.size / m.asset.side }
 
 func (m *Model) cullModel(box math32.Box3) cull.Model {
 	a := m.asset
-	return cull.Model{Radius: m.scale() * radius(box), Triangles: a.triangles, Transparent: a.transparent, Levels: a.levels, Size: m.scale()}
+	return cull.Model{Radius: m.scale() * radius(box), Triangles: a.triangles, Opaque: a.opaque, Transparent: a.transparent, Levels: a.levels, Size: m.scale()}
 }
 
 func (m *Model) validate() error {

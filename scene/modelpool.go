@@ -1,9 +1,11 @@
 package scene
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/g3n/engine/core"
+	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/pool/workers"
@@ -16,6 +18,7 @@ type Drawable interface {
 	core.INode
 	Transformer
 	Animator
+	Effects
 	Querier
 	// Model returns the model that the pool copies.
 	Model() *Model
@@ -44,6 +47,7 @@ type modelPool[T any] struct {
 	poolNode[T]
 	batch     batch
 	animation animation[T]
+	effects   effects
 	queries   queries
 	kind      modelPoolKind
 	levels    *pool.Component[uint8] // the one that each object had last; nil if the model has none
@@ -61,13 +65,19 @@ func (p *modelPool[T]) init(self modelPoolKind, m *Model, members graph.Pool) {
 	p.kind, p.threads.cache = self, m.asset.cache
 	p.batch.init(m, (*rowSource[T])(p), p.state, &p.group)
 	p.batch.shape.Len = func() int { return p.objects.Len() }
-	p.batch.shape.Style = p.styleAt
+	p.batch.shape.Object = p.objectAt
 	p.poolNode.init(self, members, &p.batch.shape)
+	if m.asset.transparent != 0 {
+		p.group.DrawTransparent()
+	}
 }
 
 func (p *modelPool[T]) setObjects(objects *pool.Pool[T]) {
 	if p.objects = objects; p.batch.model.asset.levels != nil {
 		p.levels = pool.Attach[uint8](objects)
+	}
+	if p.Model().asset.sprite().Frames() > 0 {
+		p.startEffects()
 	}
 }
 
@@ -82,12 +92,35 @@ func (p *modelPool[T]) asBatch() *batch { return &p.batch }
 // Model returns the model that the pool copies.
 func (p *modelPool[T]) Model() *Model { return p.batch.model }
 
-func (p *modelPool[T]) styleAt(slot int) cull.Style {
-	var phase [1]cull.Phase
-	if p.batch.posed {
-		p.phases(spanOf(slot), phase[:])
+// objectAt says how to draw the object in a slot by itself, under a node that has its transform.
+func (p *modelPool[T]) objectAt(slot int) cull.Object {
+	row := [1]Entity{{Pose{Rotation: math32.Quaternion{W: 1}}, math32.Vector3{X: 1, Y: 1, Z: 1}, p.kind.colorAt(slot)}}
+	if p.Model().asset.sprite().Frames() > 0 { // it faces the camera, so it takes only a size from that transform
+		t := p.transformAt(slot)
+		row[0].Rotation, row[0].Scale.X, row[0].Scale.Y = t.Rotation, float32(math.Copysign(1, float64(t.Scale.X))), float32(math.Copysign(1, float64(t.Scale.Y)))
 	}
-	return cull.Style{Color: uint32(p.kind.colorAt(slot)), Phase: phase[0]}
+	var extra [1]cull.Extra
+	p.applyFeatures(spanOf(slot), row[:], row[:], extra[:])
+	return cull.Object{Row: cast[cull.Row](row[:])[0], Extra: extra[0]}
+}
+
+// applyFeatures sets the extras of a span's objects, if the pool has any. It returns their rows as they are
+// to be drawn, which are in scratch if they have changed.
+func (p *modelPool[T]) applyFeatures(s pool.Span, rows, scratch []Entity, extras []cull.Extra) []Entity {
+	f := p.batch.features
+	if f.Posed {
+		p.animation.frames(s, extras, p.drawnTime())
+	}
+	if f.Fading {
+		if !f.Posed {
+			clear(extras[:len(rows)])
+		}
+		if &rows[0] != &scratch[0] {
+			rows = scratch[:copy(scratch, rows)]
+		}
+		p.applyEffects(s, rows, extras)
+	}
+	return rows
 }
 
 // Color returns an object's colour, or 0 if h is stale.
@@ -106,12 +139,7 @@ func (p *modelPool[T]) SetDetail(pixels float32) { p.batch.detail = pixels }
 func (p *modelPool[T]) ShowLevels(on bool) { p.batch.showLevels = on }
 
 // Drawn returns how many objects the last instanced frame sent to GL, after culling.
-func (p *modelPool[T]) Drawn() (n int) {
-	for _, l := range p.batch.picture.lists {
-		n += int(l.Count)
-	}
-	return n
-}
+func (p *modelPool[T]) Drawn() int { return p.batch.picture.seen }
 
 // DrawnTriangles returns how many triangles the last frame sent to GL, not counting its shadows.
 func (p *modelPool[T]) DrawnTriangles() int { return p.batch.picture.work.Triangles }
@@ -135,8 +163,8 @@ func (p *rowSource[T]) Gather(number int, page *cull.Page) {
 			blendRows(room, p.earlier.Rows(span), rows, p.blend)
 			rows = room
 		}
-		if p.batch.posed {
-			(*modelPool[T])(p).phases(span, page.Phases[n:])
+		if p.batch.features.Extras() {
+			rows = (*modelPool[T])(p).applyFeatures(span, rows, room, page.Extras[n:])
 		}
 		if p.levels != nil {
 			page.History = p.levels.Rows(pool.Span{From: from, To: span.To})

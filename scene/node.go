@@ -84,7 +84,7 @@ func (n *Node) BoundingBox() math32.Box3 {
 // to no pool, and keeps the model's GL objects until it is disposed of.
 func (n *Node) Clone() core.INode {
 	clone := new(Node)
-	clone.member.InitClone(n.member.Group, clone, &clone.Node, &n.member, n.member.Style())
+	clone.member.InitClone(n.member.Group, clone, &clone.Node, &n.member, n.member.Object())
 	return clone
 }
 

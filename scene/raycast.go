@@ -77,7 +77,7 @@ func (p *modelPool[T]) boundingRadius() float32 {
 // castInModel casts a ray, in the space of the asset's vertices, at the object in a slot, and returns the triangle that it meets.
 // Several goroutines may call it at once.
 func (p *modelPool[T]) castInModel(slot int, ray *geom.Ray, length float32) (distance float32, corners [3]math32.Vector3, ok bool) {
-	if a := &p.animation; p.batch.posed {
+	if a := &p.animation; p.batch.features.Posed {
 		asset, at := p.Model().asset, spanOf(slot)
 		pose := asset.clips.Pose(&a.tracks.Rows(at)[0], &a.fades.Rows(at)[0], a.clips, p.objects.Now())
 		return asset.skinnedMesh().Raycast(&pose, ray, length)
@@ -105,6 +105,9 @@ func (p *modelPool[T]) castInWorld(slot int, origin, direction math32.Vector3, l
 	}
 	toWorld := geom.LinearOf(world).Thickened().After(geom.LinearOf(new(p.batch.model.fit())))
 	from := geom.Wide(origin).Minus(geom.Wide(translation(world)))
+	if p.Model().asset.sprite().Frames() > 0 {
+		return castAtSprite(toWorld, from, geom.Wide(direction), length)
+	}
 	ray := geom.NewRay(toWorld.Solve(from).Narrow(), toWorld.Solve(geom.Wide(direction)).Narrow())
 	distance, corners, ok := p.castInModel(slot, &ray, length)
 	if !ok {
@@ -113,6 +116,13 @@ func (p *modelPool[T]) castInWorld(slot int, origin, direction math32.Vector3, l
 	edge := func(to int) geom.Vector { return toWorld.Apply(geom.Wide(corners[to]).Minus(geom.Wide(corners[0]))) }
 	n := edge(1).Cross(edge(2)).Unit()
 	return distance, n.Scaled(-math.Copysign(1, n.Dot(geom.Wide(direction)))).Narrow(), true
+}
+
+// castAtSprite knows no camera, so it takes a sprite for a disc that faces the ray, as wide as its longer side.
+func castAtSprite(toWorld geom.Linear, from, direction geom.Vector, length float32) (distance float32, normal math32.Vector3, ok bool) {
+	along := -from.Dot(direction)
+	widthSquared := max(toWorld[0].Dot(toWorld[0]), toWorld[1].Dot(toWorld[1]))
+	return float32(along), direction.Scaled(-1).Narrow(), along >= 0 && along <= float64(length) && from.Dot(from)-along*along <= widthSquared/4
 }
 
 // rays is what an asset keeps for them.

@@ -3,53 +3,10 @@
 package cull
 
 import (
-	"math"
 	"slices"
-
-	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/pool/workers"
 )
-
-// Row is all that is needed to draw one object. One with no scale is hidden, but may
-// be listed all the same unless its scale is [Hidden].
-type Row struct {
-	Position math32.Vector3
-	Rotation math32.Quaternion
-	Scale    math32.Vector3
-	Color    uint32
-}
-
-// Hidden returns a scale of zero that is never listed: its sign bit has the page looked at row by row.
-func Hidden() math32.Vector3 { return math32.Vector3{X: math.Float32frombits(signBit)} }
-
-// Phase says which of a model's baked frames pose an object. The zero value is the rest pose.
-type Phase struct {
-	Frames [3]uint32 // of the clip, and of two that it fades from
-	Shares [2]uint16 // of the last two, out of 65535
-}
-
-// FractionBits of a frame's number say how far it is on the way to the next.
-const FractionBits = 14
-
-// Objects are rows and, if they are posed, a phase for each.
-type Objects struct {
-	Rows   []Row
-	Phases []Phase
-}
-
-// Style is what an object that is drawn by itself has besides its transform.
-type Style struct {
-	Color uint32
-	Phase Phase
-}
-
-// List is a run of a culler's output whose rows are drawn alike.
-type List struct {
-	First, Count int32
-	Level        uint8
-	Mirrored     bool // the scale turns their triangles' winding round
-}
 
 // Source hands out rows a page at a time.
 type Source interface {
@@ -62,17 +19,25 @@ const (
 	pagesPerJob = 4
 )
 
+// An object with opaque parts is sent to the output directly. One with transparent parts is held back for an [Order].
+const (
+	direct = iota
+	held
+	destinations
+)
+
 // Culler makes the lists of one pool. The zero value is ready for Reserve.
 //
 // A row's place in the output depends on how many before it are culled. So it works in waves: the
 // threads gather and classify some pages, those are given their places, and the threads copy them.
 // The result is the same for any number of threads.
 type Culler struct {
-	pages  []Page // of one wave, or all of them if rows are kept
-	count  int    // pages of the source
-	keep   bool
-	lists  []List
-	sorter sorter
+	pages []Page // of one wave, or all of them if rows are kept
+	count int    // pages of the source
+	seen  int
+	keep  bool
+	lists [destinations][]List
+	held  Objects // kept apart, as the output may be too slow to read back
 
 	// The run under way.
 	source         Source // nil to use the kept rows
@@ -87,8 +52,8 @@ type Culler struct {
 type Options struct {
 	Slots  int // of the source
 	Levels int
-	Sorted bool // a view may have transparent levels
-	Posed  bool // the source has phases
+	Holds  bool // a view may hold objects back
+	Extras bool // the source has them
 	Keep   bool // Run can be called again without a source
 }
 
@@ -103,26 +68,24 @@ func (c *Culler) Reserve(o Options) {
 		pages = min(pages, wavePages)
 	}
 	if missing := pages - len(c.pages); missing > 0 || pages > 0 && len(c.pages[0].Scratch) < min(o.Slots, PageSize) ||
-		o.Posed && pages > 0 && c.pages[0].Phases == nil {
+		o.Extras && pages > 0 && c.pages[0].Extras == nil {
 		c.pages = append(c.pages, make([]Page, max(missing, 0))...)
 		for k := range c.pages {
-			c.pages[k].reserve(min(o.Slots, PageSize), o.Posed)
+			c.pages[k].reserve(min(o.Slots, PageSize), o.Extras)
 		}
 	}
-	lists := 2 * o.Levels * (c.count/wavePages + 1)
-	if o.Sorted {
-		c.sorter.reserve(o.Slots, lists, o.Posed)
-		lists += o.Slots
+	lists := int(classesPerLevel) * o.Levels * (c.count/wavePages + 1)
+	if c.lists[direct], c.lists[held] = slices.Grow(c.lists[direct][:0], lists), c.lists[held][:0]; o.Holds {
+		c.held.reserve(o.Slots, o.Extras)
+		c.lists[held] = slices.Grow(c.lists[held], lists)
 	}
-	c.lists = slices.Grow(c.lists[:0], lists)
 }
 
-// Run writes the rows that view sees to out, which has room for all, and returns their lists, which
-// last until the next call. Those of transparent levels come last, from far to near. With a nil source
-// it uses the rows of the last run. It never reads out.
+// Run writes the objects that view sees and sends directly to out, which has room for all, and returns their lists,
+// which last until the next call. With a nil source it uses the rows of the last run. It never reads out.
 func (c *Culler) Run(source Source, view *View, threads workers.Runner, out Objects) []List {
-	c.source, c.view, c.out, c.lists = source, view, out, c.lists[:0]
-	c.sorter.lists = c.sorter.lists[:0]
+	c.source, c.view, c.out, c.lists = source, view, out, [destinations][]List{c.lists[direct][:0], c.lists[held][:0]}
+	c.seen = 0
 	for c.first = 0; c.first < c.count; c.first += wavePages {
 		c.wave = c.pages
 		if c.keep {
@@ -130,14 +93,17 @@ func (c *Culler) Run(source Source, view *View, threads workers.Runner, out Obje
 		}
 		c.wave = c.wave[:min(wavePages, c.count-c.first)]
 		threads.Run(len(c.wave), pagesPerJob, c.classify)
-		if c.place() {
+		if seen := c.place(); seen > 0 {
+			c.seen += seen
 			threads.Run(len(c.wave), pagesPerJob, c.copy)
 		}
 	}
-	c.lists = c.sorter.farToNear(out, c.lists, view, threads)
 	c.source, c.out = nil, Objects{}
-	return c.lists
+	return c.lists[direct]
 }
+
+// Seen returns the number of objects that the last run sent anywhere.
+func (c *Culler) Seen() int { return c.seen }
 
 func (c *Culler) classifyPages(_, lo, hi int) {
 	for k := lo; k < hi; k++ {
@@ -149,59 +115,33 @@ func (c *Culler) classifyPages(_, lo, hi int) {
 	}
 }
 
-// place gives each page of the wave its part of each list, and reports whether any has a row.
-func (c *Culler) place() (seen bool) {
-	for class := range class(2 * c.view.levels.Len()) {
-		lists := &c.lists
-		if c.view.sorts(class) {
-			lists = &c.sorter.lists
-		}
-		first := end(*lists)
-		n := first
-		for k := range c.wave {
-			if p := &c.wave[k]; p.seen > 0 {
-				p.next[class], n = n, n+p.counts[class]
+// place gives each page of the wave its part of each list, and returns how many objects they see.
+func (c *Culler) place() (seen int) {
+	for k := range c.wave {
+		seen += c.wave[k].seen
+	}
+	for to := range c.lists {
+		for class := range c.view.classes() {
+			if !c.view.sent[to].has(class) {
+				continue
 			}
+			first := end(c.lists[to])
+			n := first
+			for k := range c.wave {
+				if p := &c.wave[k]; p.seen > 0 {
+					p.next[to][class], n = n, n+p.counts[class]
+				}
+			}
+			c.lists[to] = class.extend(c.lists[to], first, n-first)
 		}
-		*lists, seen = class.extend(*lists, first, n-first), seen || n > first
 	}
 	return seen
 }
 
-// end returns the row after the last list.
-func end(lists []List) int32 {
-	if len(lists) == 0 {
-		return 0
-	}
-	return lists[len(lists)-1].First + lists[len(lists)-1].Count
-}
-
 func (c *Culler) copyPages(_, lo, hi int) {
 	for k := lo; k < hi; k++ {
-		c.wave[k].copyTo(&c.out, &c.sorter.unsorted, c.view)
+		p := &c.wave[k]
+		p.copyTo(&c.out, direct, c.view)
+		p.copyTo(&c.held, held, c.view)
 	}
-}
-
-// A class is a level and, in the lowest bit, whether the object is mirrored.
-type class uint8
-
-const classes = 2 * MaxLevels
-
-func classOf(l List) class {
-	if l.Mirrored {
-		return class(2*l.Level + 1)
-	}
-	return class(2 * l.Level)
-}
-
-// extend adds rows that follow those of the last list, to that list if it is of the same class.
-func (c class) extend(lists []List, first, count int32) []List {
-	switch last := len(lists) - 1; {
-	case count == 0:
-	case last >= 0 && classOf(lists[last]) == c:
-		lists[last].Count += count
-	default:
-		lists = append(lists, List{first, count, uint8(c / 2), c%2 == 1})
-	}
-	return lists
 }

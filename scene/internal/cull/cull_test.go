@@ -64,29 +64,36 @@ func TestListsAgreeWithTheGeometryOfEachObject(t *testing.T) {
 	} {
 		source, out := scatter(c.n, c.spread, uint64(seed)), make([]cull.Row, c.n)
 		var view cull.View
-		view.Set(cull.Model{Radius: 1, Size: 1, Triangles: c.triangles, Transparent: c.transparent, Levels: cull.NewLevels(errors)}, &projection, 2*focal, 2*focal, 1)
+		view.Set(cull.Model{Radius: 1, Size: 1, Triangles: c.triangles, Opaque: ^c.transparent, Transparent: c.transparent, Levels: cull.NewLevels(errors)}, &projection, 2*focal, 2*focal, 1)
 		var culler cull.Culler
-		culler.Reserve(cull.Options{Slots: c.n, Levels: 4, Sorted: c.transparent != 0, Keep: true})
+		culler.Reserve(cull.Options{Slots: c.n, Levels: 4, Holds: c.transparent != 0, Keep: true})
 		lists, first := slices.Clone(culler.Run(source, &view, threads, cull.Objects{Rows: out})), slices.Clone(out)
 		if again := culler.Run(nil, &view, workers.Serial{}, cull.Objects{Rows: out}); !slices.Equal(again, lists) || !slices.Equal(out, first) || slices.Max(source.gathered) != 1 {
 			t.Fatalf("case %d: the kept rows, on one thread, gave other lists", seed)
 		}
 
-		listed, lastDepth := make([]bool, c.n), float32(1e9)
+		var order cull.Order
+		order.Add(&culler, &view, false)
+		var sortedFrom int32
 		for _, l := range lists {
-			sorted := c.transparent>>l.Level&1 != 0
+			sortedFrom += l.Count
+		}
+		for _, run := range order.Sort() {
+			run.First += sortedFrom
+			lists = append(lists, run.List)
+		}
+		order.CopyTo(cull.Objects{Rows: out[sortedFrom:]}, 0, threads)
+
+		listed := make([]bool, c.n)
+		for _, l := range lists {
 			for _, row := range out[l.First:][:l.Count] {
 				scale, depth := max(row.Scale.X, math32.Abs(row.Scale.Y), row.Scale.Z), -row.Position.Z
 				pixels := func(level uint8) float32 { return errors[level-1] * scale * focal / (depth - scale) }
 				switch {
-				case listed[row.Color] || row != source.all[row.Color] || scale == 0 || l.Mirrored != (row.Scale.Y < 0):
+				case listed[row.Color] || row != source.all[row.Color] || scale == 0 || l.Mirrored() != (row.Scale.Y < 0):
 					t.Fatalf("case %d: %+v is in %+v", seed, row, l)
-				case l.Level > 0 && pixels(l.Level) > 1.001, !sorted && l.Level < 3 && pixels(l.Level+1) < 0.93:
-					t.Fatalf("case %d: %+v has level %d", seed, row, l.Level)
-				case sorted && depth > lastDepth*1.0001:
-					t.Fatalf("case %d: %v is drawn after %v", seed, depth, lastDepth)
-				case sorted:
-					lastDepth = depth
+				case l.Level() > 0 && pixels(l.Level()) > 1.001, l.Level() < 3 && pixels(l.Level()+1) < 0.93:
+					t.Fatalf("case %d: %+v has level %d", seed, row, l.Level())
 				}
 				listed[row.Color] = true
 			}
@@ -96,6 +103,54 @@ func TestListsAgreeWithTheGeometryOfEachObject(t *testing.T) {
 			outside := max((max(math32.Abs(p.X), math32.Abs(p.Y))+p.Z)/math32.Sqrt(2), -p.Z-250) - scale
 			if outside < -0.01 && scale > 0 && !listed[i] || outside > 0.01 && listed[i] && c.triangles[3] > 64 {
 				t.Fatalf("case %d: %+v is %v outside, and listed is %v", seed, row, outside, listed[i])
+			}
+		}
+	}
+}
+
+func TestOfTwoTransparentObjectsThatOverlapTheFartherIsDrawnFirst(t *testing.T) {
+	var projection math32.Matrix4
+	projection.MakeFrustum(-1, 1, -1, 1, 1, 400)
+	for _, c := range []struct {
+		each, runs int
+		spread     float32
+		slack      int // how far apart in depth two objects can be, in objects, and be the wrong way round
+	}{{5, 15, 3, 0}, {200, 600, 1, 0}, {700, 300, 100, 0}, {1500, 1100, 1, 40}} {
+		type drawn struct {
+			cull.Row
+			additive bool
+		}
+		var order cull.Order
+		var all []drawn
+		var out [4][]cull.Row
+		for k := range out {
+			view, culler := new(cull.View), new(cull.Culler)
+			view.Set(cull.Model{Radius: 1, Size: 1, Triangles: []int{2}, Transparent: 1}, &projection, 2*focal, 2*focal, 1)
+			culler.Reserve(cull.Options{Slots: c.each, Levels: 1, Holds: true})
+			culler.Run(scatter(c.each, c.spread, uint64(k)), view, workers.Serial{}, cull.Objects{})
+			order.Add(culler, view, k >= 2)
+		}
+		runs := order.Sort()
+		for k := range out {
+			out[k] = make([]cull.Row, order.Len(k))
+			order.CopyTo(cull.Objects{Rows: out[k]}, k, workers.Serial{})
+		}
+		for _, run := range runs {
+			for _, row := range out[run.Source][run.First:][:run.Count] {
+				all = append(all, drawn{row, run.Source >= 2})
+			}
+		}
+		if len(all) < 3*c.each || len(runs) > 4*c.runs/3 {
+			t.Errorf("%+v: %d objects in %d runs", c, len(all), len(runs))
+		}
+		gap := 0.01 + 280*float32(c.slack)/float32(len(all))
+		for i, first := range all {
+			for _, second := range all[i+1:] {
+				a, b := first.Position, second.Position
+				apart := max(math32.Abs(a.X/a.Z-b.X/b.Z), math32.Abs(a.Y/a.Z-b.Y/b.Z))
+				if a.Z > b.Z+gap && apart < -first.Scale.X/a.Z-second.Scale.X/b.Z && (!first.additive || !second.additive) {
+					t.Fatalf("%+v: %v is drawn before %v", c, a, b)
+				}
 			}
 		}
 	}

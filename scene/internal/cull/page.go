@@ -20,25 +20,26 @@ const (
 type Page struct {
 	Rows    []Row // the source's own, or the start of Scratch
 	Scratch []Row
-	Phases  []Phase // as long as Scratch, if the rows are posed
+	Extras  []Extra // as long as Scratch, if the source has them
 
 	// For a model with levels: the level that each slot had last, which is 0 at the start of a life,
 	// and the slot of each row, unless the page is full.
 	History []uint8
 	Slots   [PageSize]uint8
 
-	seen         int
-	counts, next [classes]int32
-	index        [PageSize]uint8 // of each row that is seen
-	class        [PageSize]class
+	seen   int
+	counts [classes]int32
+	next   [destinations][classes]int32
+	index  [PageSize]uint8 // of each row that is seen
+	class  [PageSize]Class
 }
 
-func (p *Page) reserve(rows int, posed bool) {
+func (p *Page) reserve(rows int, extras bool) {
 	if len(p.Scratch) < rows {
 		p.Scratch = make([]Row, min(max(rows, 2*len(p.Scratch)), PageSize))
 	}
-	if posed && len(p.Phases) < len(p.Scratch) {
-		p.Phases = make([]Phase, len(p.Scratch))
+	if extras && len(p.Extras) < len(p.Scratch) {
+		p.Extras = make([]Extra, len(p.Scratch))
 	}
 }
 
@@ -49,22 +50,22 @@ func (p *Page) classify(v *View) {
 	if p.seen = 0; len(p.Rows) == 0 {
 		return
 	}
-	signed, counts := anySigned(p.Rows), p.counts[:2*v.levels.Len()]
-	if clear(counts); !signed && v.sampleLight(p.Rows) {
-		p.seen, p.index = len(p.Rows), ascending
-		if p.chooseLevels(v); p.light(v) {
-			return
-		}
-		clear(counts)
+	signed := anySigned(p.Rows)
+	if p.seen, p.index = len(p.Rows), ascending; signed || !v.sampleLight(p.Rows) || !p.chooseLevels(v) {
+		p.seen = v.inView(p.Rows, &p.index)
+		p.chooseLevels(v)
 	}
-	p.seen = v.inView(p.Rows, &p.index)
-	p.chooseLevels(v)
-	for k := 0; signed && k < p.seen; k++ {
-		if s := &p.Rows[p.index[k]].Scale; (s.X < 0) != (s.Y < 0) != (s.Z < 0) {
-			counts[p.class[k]]--
-			p.class[k]++
-			counts[p.class[k]]++
+	for k := 0; (signed || v.fading) && k < p.seen; k++ {
+		i, c := p.index[k], p.class[k]
+		p.counts[c]--
+		if s := &p.Rows[i].Scale; (s.X < 0) != (s.Y < 0) != (s.Z < 0) {
+			c |= mirrored
 		}
+		if v.fading && p.Extras[i].Transparency > 0 {
+			c |= faded
+		}
+		p.class[k] = c
+		p.counts[c]++
 	}
 }
 
@@ -94,7 +95,7 @@ func (v *View) sampleLight(rows []Row) bool {
 	}
 	var sample [sampleSize]Row
 	for k := range sample {
-		if sample[k] = rows[k*(len(rows)-1)/(sampleSize-1)]; v.triangles[v.level(&sample[k], new(uint8))] > lightModel {
+		if sample[k] = rows[k*(len(rows)-1)/(sampleSize-1)]; v.triangles[v.Level(&sample[k], new(uint8))] > lightModel {
 			return false
 		}
 	}
@@ -106,17 +107,18 @@ func (v *View) sampleLight(rows []Row) bool {
 func (p *Page) light(v *View) bool {
 	triangles := 0
 	for level := range v.levels.Len() {
-		triangles += int(p.counts[2*level]) * v.triangles[level]
+		triangles += int(p.counts[level*int(classesPerLevel)]) * v.triangles[level]
 	}
 	return triangles <= p.seen*lightModel
 }
 
-// chooseLevels gives each row that is seen the class of its level.
-func (p *Page) chooseLevels(v *View) {
+// chooseLevels gives each row that is seen the class of its level, and reports whether they are light.
+func (p *Page) chooseLevels(v *View) (light bool) {
+	clear(p.counts[:v.classes()])
 	if v.levels == nil {
 		clear(p.class[:p.seen])
 		p.counts[0] = int32(p.seen)
-		return
+		return p.light(v)
 	}
 	var none [PageSize]uint8
 	history, slots := p.History, &p.Slots
@@ -128,57 +130,47 @@ func (p *Page) chooseLevels(v *View) {
 	}
 	rows, levels, w, reach, tolerance := p.Rows, v.levels, v.w, v.reach, v.tolerance
 	for k, i := range p.index[:p.seen] {
-		c := class(2 * levels.choose(rows[i].allowed(&w, reach, tolerance), &history[slots[i]]))
+		c := classesPerLevel * Class(levels.choose(rows[i].allowed(&w, reach, tolerance), &history[slots[i]]))
 		p.class[uint8(k)] = c
 		p.counts[c%classes]++
 	}
+	return p.light(v)
 }
 
-// copyTo copies each object that is seen to its place in out, or in unsorted if it is transparent.
-func (p *Page) copyTo(out, unsorted *Objects, v *View) {
-	if p.seen == 0 {
+// copyTo copies each object that is seen, and is of a class for this destination, to its place in out.
+func (p *Page) copyTo(out *Objects, to int, v *View) {
+	if p.seen == 0 || v.sent[to] == 0 {
 		return
 	}
-	var rows, phases [classes]unsafe.Pointer // bounds are checked once for each class
-	posed := out.Phases != nil
-	for c := range class(2 * v.levels.Len()) {
-		to, from, n := out, p.next[c], p.counts[c]
-		if v.sorts(c) {
-			to = unsorted
-		}
-		switch {
+	var rows, extras [classes]unsafe.Pointer // bounds are checked once for each class
+	hasExtras, some := out.Extras != nil, false
+	for c := range v.classes() {
+		switch from, n := p.next[to][c], p.counts[c]; {
+		case n == 0 || !v.sent[to].has(c):
 		case int(n) == len(p.Rows):
-			if copy(to.Rows[from:][:n], p.Rows); posed {
-				copy(to.Phases[from:][:n], p.Phases)
+			if copy(out.Rows[from:][:n], p.Rows); hasExtras {
+				copy(out.Extras[from:][:n], p.Extras)
 			}
 			return
-		case n > 0:
-			if rows[c] = unsafe.Pointer(&to.Rows[from:][:n][0]); posed {
-				phases[c] = unsafe.Pointer(&to.Phases[from:][:n][0])
+		default:
+			if rows[c], some = unsafe.Pointer(&out.Rows[from:][:n][0]), true; hasExtras {
+				extras[c] = unsafe.Pointer(&out.Extras[from:][:n][0])
 			}
 		}
 	}
-	var copied [classes]uintptr
+	if !some {
+		return
+	}
+	var copied [classes]uint32
 	for k, i := range p.index[:p.seen] {
 		c := p.class[uint8(k)] % classes
-		move(unsafe.Add(rows[c], copied[c]*unsafe.Sizeof(Row{})), &p.Rows[i])
-		if posed {
-			*(*Phase)(unsafe.Add(phases[c], copied[c]*unsafe.Sizeof(Phase{}))) = p.Phases[i]
+		if rows[c] == nil {
+			continue
+		}
+		n := uintptr(copied[c])
+		if move(unsafe.Add(rows[c], n*unsafe.Sizeof(Row{})), &p.Rows[i]); hasExtras {
+			*(*Extra)(unsafe.Add(extras[c], n*unsafe.Sizeof(Extra{}))) = p.Extras[i]
 		}
 		copied[c]++
 	}
-}
-
-// move copies a row in pieces, which the compiler moves directly. It would copy a whole row twice.
-func move(target unsafe.Pointer, row *Row) {
-	type pieces struct {
-		a, b [16]byte
-		c    [8]byte
-		d    [unsafe.Sizeof(Row{}) - 40]byte
-	}
-	to, from := (*pieces)(target), (*pieces)(unsafe.Pointer(row))
-	to.a = from.a
-	to.b = from.b
-	to.c = from.c
-	to.d = from.d
 }

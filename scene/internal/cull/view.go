@@ -8,11 +8,14 @@ import (
 
 // Model is what culling needs to know of the model that the rows show, at a scale of 1.
 type Model struct {
-	Radius      float32 // of a sphere round its origin
-	Triangles   []int   // of each level
-	Transparent uint16  // a bit for each level that has to be drawn from far to near
-	Levels      *Levels // nil draws the full mesh
-	Size        float32 // the length of one unit of the levels' errors
+	Radius    float32 // of a sphere round its origin
+	Triangles []int   // of each level
+	// Opaque and Transparent have a bit for each level that has such parts. With no transparent ones and
+	// nothing Fading, all objects are sent directly.
+	Opaque, Transparent uint16
+	Fading              bool    // objects have an opacity of their own
+	Levels              *Levels // nil draws the full mesh
+	Size                float32 // the length of one unit of the levels' errors
 }
 
 // A transparent level that is only ever drawn this many pixels across, or fewer, goes unsorted and
@@ -29,11 +32,13 @@ type View struct {
 	// How far past each limit of clip space the centre of a visible object of scale 1 can lie.
 	marginX, marginY, marginNear, marginFar float32
 
-	triangles   []int
-	transparent uint16
-	levels      *Levels
-	reach       float32 // how much nearer than its centre an object of scale 1 comes, in w
-	tolerance   float32 // the error that is allowed at w = 1 and a scale of 1
+	triangles        []int
+	sent             [destinations]classSet
+	fading           bool    // faded objects have classes of their own
+	radiusX, radiusY float32 // of an object of scale 1, in clip space
+	levels           *Levels
+	reach            float32 // how much nearer than its centre an object of scale 1 comes, in w
+	tolerance        float32 // the error that is allowed at w = 1 and a scale of 1
 }
 
 // Set aims the view. toClip takes the rows' space to clip space, which is width × height pixels, and
@@ -51,23 +56,30 @@ func (v *View) Set(m Model, toClip *math32.Matrix4, width, height, detail float3
 	margin := func(sign float32, axis math32.Vector4) float32 { return m.Radius * length(v.w, sign, axis) }
 	v.marginX, v.marginY = max(margin(1, v.x), margin(-1, v.x)), max(margin(1, v.y), margin(-1, v.y))
 	v.marginNear, v.marginFar = margin(1, v.z), margin(-1, v.z)
+	v.reach, v.radiusX, v.radiusY = margin(0, v.w), m.Radius*length(v.x, 0, v.x), m.Radius*length(v.y, 0, v.y)
 
-	v.triangles, v.transparent, v.levels = m.Triangles, m.Transparent, m.Levels
+	v.triangles, v.levels, v.fading, v.sent = m.Triangles, m.Levels, m.Fading && m.Opaque != 0, [destinations]classSet{}
 	if !(detail > 0) {
 		v.levels = nil
 	}
-	if v.levels != nil {
-		pixelsPerUnit := max(width*length(v.x, 0, v.x), height*length(v.y, 0, v.y)) / 2
-		v.reach, v.tolerance = margin(0, v.w), detail/(pixelsPerUnit*m.Size)
-		for k, wrong := range v.levels.errors {
-			if 2*m.Radius*detail <= unsortedPixels*wrong*m.Size {
-				v.transparent &^= 2 << k
-			}
+	v.tolerance = 2 * detail / (max(width*length(v.x, 0, v.x), height*length(v.y, 0, v.y)) * m.Size)
+	for c := range v.classes() {
+		level := c.Level()
+		speck := level > 0 && 2*m.Radius*detail <= unsortedPixels*v.levels.errors[level-1]*m.Size
+		sorted := m.Transparent>>level&1 != 0 && !speck
+		if sorted || c.Faded() && v.fading {
+			v.sent[held] |= 1 << c
+		}
+		if !c.Faded() && (!sorted || m.Opaque>>level&1 != 0) {
+			v.sent[direct] |= 1 << c
 		}
 	}
 }
 
-func (v *View) sorts(c class) bool { return v.transparent>>(c/2)&1 != 0 }
+func (v *View) classes() Class { return Class(v.levels.Len()) * classesPerLevel }
+
+// Holds reports whether the transparent parts of a class are left to an [Order].
+func (v *View) Holds(c Class) bool { return v.sent[held].has(c) }
 
 func dot(a *math32.Vector4, p *math32.Vector3) float32 { return (a.X*p.X + a.Y*p.Y) + (a.Z*p.Z + a.W) }
 
@@ -94,12 +106,8 @@ func (v *View) inView(rows []Row, index *[PageSize]uint8) (n int) {
 	return n
 }
 
-// Level returns the level for one object of scale 1 at the origin. last is as in [Page.History].
-func (v *View) Level(last *uint8) uint8 {
-	return v.level(&Row{Scale: math32.Vector3{X: 1, Y: 1, Z: 1}}, last)
-}
-
-func (v *View) level(r *Row, last *uint8) uint8 {
+// Level returns the level for one object. last is as in [Page.History].
+func (v *View) Level(r *Row, last *uint8) uint8 {
 	if v.levels == nil {
 		return 0
 	}

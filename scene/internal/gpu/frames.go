@@ -8,11 +8,6 @@ import (
 	"github.com/respawn/respawn/scene/model"
 )
 
-// Posed is the shader define of whatever plays clips.
-const Posed = "POSED"
-
-const morphsDefine = "MORPHS"
-
 // Clips are the baked clips of a model.
 type Clips interface {
 	// Layout returns the number of vectors in a frame, and in its bones.
@@ -62,8 +57,8 @@ var poseUniforms = [...]string{"FrameLayout", "Frames", "Morphs"}
 
 type poseLocations [len(poseUniforms)]int32
 
-// Pose gives the model's clips to the bound program, which was built with [Posed].
-func (m *Model) Pose(gs *gls.GLS) {
+// pose gives the model's clips to the bound program, which was built for [Features.Posed].
+func (m *Model) pose(gs *gls.GLS) {
 	var at poseLocations
 	for k := range at {
 		at[k] = m.poseUniforms[k].Location(gs)

@@ -12,19 +12,19 @@ import (
 // Instances is GL's copy of the objects to draw, for one model. The zero value is ready.
 type Instances struct {
 	rows   stream[cull.Row]
-	phases stream[cull.Phase] // only if they are posed
+	extras stream[cull.Extra] // only if the features need them
 	arrays []vertexArray      // by the mesh's id
 }
 
 // A vertexArray joins a mesh to the objects from first on. GL 3.3 cannot start a draw at another.
 type vertexArray struct {
-	name  uint32
-	first int32
-	posed bool
+	name     uint32
+	first    int32
+	features Features
 }
 
-// serves reports whether the array exists, and is for objects that are posed or not.
-func (a *vertexArray) serves(posed bool) bool { return a.name != 0 && a.posed == posed }
+// serves reports whether the array exists, and is for objects with these features.
+func (a *vertexArray) serves(f Features) bool { return a.name != 0 && a.features == f }
 
 func (a *vertexArray) free() {
 	if a.name != 0 {
@@ -35,32 +35,32 @@ func (a *vertexArray) free() {
 
 // Fill gives write the memory for n objects, to be written and not read. most is the largest that n can
 // be. It is false if GL has no memory or has lost it, as when the screen's mode changes.
-func (b *Instances) Fill(n, most int, posed bool, write func(cull.Objects)) bool {
+func (b *Instances) Fill(n, most int, f Features, write func(cull.Objects)) bool {
 	out := cull.Objects{Rows: b.rows.open(n, most)}
-	if posed {
-		out.Phases = b.phases.open(n, most)
+	if f.Extras() {
+		out.Extras = b.extras.open(n, most)
 	}
-	whole := out.Rows != nil && (out.Phases != nil) == posed
+	whole := out.Rows != nil && (out.Extras != nil) == f.Extras()
 	if whole {
 		write(out)
 	}
-	rows, phases := out.Rows == nil || b.rows.close(), out.Phases == nil || b.phases.close()
-	return whole && rows && phases
+	rows, extras := out.Rows == nil || b.rows.close(), out.Extras == nil || b.extras.close()
+	return whole && rows && extras
 }
 
-func (b *Instances) knows(m *mesh, posed bool) bool {
-	return m.id < len(b.arrays) && b.arrays[m.id].serves(posed)
+func (b *Instances) knows(m *mesh, f Features) bool {
+	return m.id < len(b.arrays) && b.arrays[m.id].serves(f)
 }
 
-func (b *Instances) bind(gs *gls.GLS, m *mesh, posed bool, first int32) {
+func (b *Instances) bind(gs *gls.GLS, m *mesh, f Features, first int32) {
 	if missing := m.id + 1 - len(b.arrays); missing > 0 {
 		b.arrays = append(b.arrays, make([]vertexArray, missing)...)
 	}
 	array := &b.arrays[m.id]
-	if !array.serves(posed) {
+	if !array.serves(f) {
 		array.free()
-		*array = vertexArray{m.newVertexArray(gs, posed), -1, posed}
-		for k := firstInstanceLocation; k < phaseLocation || posed && k == phaseLocation; k++ {
+		*array = vertexArray{m.newVertexArray(gs, f.Posed), -1, f}
+		for k := firstInstanceLocation; k < extraLocation || f.Extras() && k == extraLocation; k++ {
 			gl.EnableVertexAttribArray(k)
 			gl.VertexAttribDivisor(k, 1)
 		}
@@ -74,16 +74,16 @@ func (b *Instances) bind(gs *gls.GLS, m *mesh, posed bool, first int32) {
 	for k, a := range instanceLayout {
 		a.point(firstInstanceLocation+uint32(k), rowSize, uintptr(int(first)*rowSize)+a.offset)
 	}
-	if posed {
-		b.phases.bind()
-		phaseLayout.point(phaseLocation, phaseSize, uintptr(int(first)*phaseSize))
+	if f.Extras() {
+		b.extras.bind()
+		extraLayout.point(extraLocation, extraSize, uintptr(int(first)*extraSize))
 	}
 }
 
 // Free deletes the GL objects.
 func (b *Instances) Free() {
 	b.rows.free()
-	b.phases.free()
+	b.extras.free()
 	for _, array := range b.arrays {
 		array.free()
 	}

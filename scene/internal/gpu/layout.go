@@ -67,7 +67,7 @@ var (
 		{attribute{"InstanceScale", 3, floats}, unsafe.Offsetof(cull.Row{}.Scale)},
 		{attribute{"InstanceColor", 4, byteShares}, unsafe.Offsetof(cull.Row{}.Color)},
 	}
-	phaseLayout = attribute{"InstancePhase", 4, words} // a whole [cull.Phase], in a buffer of its own
+	extraLayout = attribute{"InstanceExtra", 4, words} // a whole [cull.Extra], in a buffer of its own
 
 	// A map's texture unit is its index. The shadow map, the environment and the clips take those after them.
 	textureSlots = [...]struct {
@@ -86,13 +86,13 @@ var (
 
 const (
 	firstInstanceLocation = uint32(len(vertexLayout))
-	phaseLocation         = firstInstanceLocation + uint32(len(instanceLayout))
+	extraLocation         = firstInstanceLocation + uint32(len(instanceLayout))
 	colorUnit             = 0
 	shadowUnit            = len(textureSlots)
 	environmentUnit       = shadowUnit + 1
 	framesUnit            = shadowUnit + 2
 	morphsUnit            = shadowUnit + 3
-	phaseSize             = int(unsafe.Sizeof(cull.Phase{}))
+	extraSize             = int(unsafe.Sizeof(cull.Extra{}))
 	rowSize               = int(unsafe.Sizeof(cull.Row{}))
 )
 
@@ -140,7 +140,7 @@ func attributeSource() string {
 	for k, a := range instanceLayout {
 		declare(len(vertexLayout)+k, a.attribute)
 	}
-	declare(int(phaseLocation), phaseLayout)
+	declare(int(extraLocation), extraLayout)
 	fmt.Fprintf(&glsl, "#define FRACTION_BITS %d\n", cull.FractionBits)
 	return glsl.String()
 }

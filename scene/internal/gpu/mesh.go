@@ -12,6 +12,7 @@ import (
 // Part is the triangles of one material, in the form in which they are drawn.
 type Part struct {
 	model.Part
+	Sprite  Sprite
 	faceted bool // only a triangle's last vertex has its normal
 }
 
@@ -22,7 +23,7 @@ func NewPart(data model.Part) Part {
 	if flat && len(data.Positions) <= maxShared {
 		data = shareCorners(data)
 	}
-	return Part{data, flat}
+	return Part{Part: data, faceted: flat}
 }
 
 // A mesh is a part in GL.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/material"
+	"github.com/g3n/engine/math32"
 	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/respawn/respawn/scene/internal/cull"
@@ -16,14 +17,16 @@ import (
 // can, so that each costs a renderer one set-up.
 type Model struct {
 	materials      []*surface
+	disguises      []*disguise // one for each
 	meshes, levels int
 	environments   []*Environment // in which it has been drawn
+	sprite         bool
+	projection     gls.Uniform // of a sprite
 	frames         frames
 	poseUniforms   [len(poseUniforms)]gls.Uniform
 
 	// Here because what GL is given the address of escapes to the heap.
-	one      cull.Row
-	phase    cull.Phase
+	one      cull.Object
 	viewport [4]int32
 }
 
@@ -40,8 +43,7 @@ func NewModel(levels [][]Part, clips Clips, images func(*model.Image) *Image) *M
 	for k, name := range poseUniforms {
 		m.poseUniforms[k].Init(name)
 	}
-	m.one.Rotation.W = 1
-	m.one.Scale.Set(1, 1, 1)
+	m.projection.Init("Projection")
 	type shared struct {
 		surfaceKey
 		morphs bool
@@ -60,6 +62,9 @@ func NewModel(levels [][]Part, clips Clips, images func(*model.Image) *Image) *M
 			if s == nil || s.levels[level] != nil {
 				s = newSurface(p, images)
 				s.define(morphsDefine, key.morphs)
+				if m.sprite = p.Sprite.Frames() > 0; m.sprite {
+					s.makeSprite(p.Sprite)
+				}
 				known[key], m.materials = s, append(m.materials, s)
 			}
 			s.levels[level] = &mesh{Part: *p, id: m.meshes}
@@ -67,49 +72,88 @@ func NewModel(levels [][]Part, clips Clips, images func(*model.Image) *Image) *M
 			m.meshes++
 		}
 	}
+	for _, s := range m.materials {
+		other := &disguise{s, s.Material}
+		other.seen.SetTransparent(!s.Transparent())
+		m.disguises = append(m.disguises, other)
+	}
 	return m
 }
 
 // Materials returns the materials. A renderer sets one up, and then the Draw methods take its index.
-func (m *Model) Materials() (all []material.IMaterial) {
-	for _, s := range m.materials {
-		all = append(all, s)
-	}
-	return all
-}
-
-// Draw draws the meshes of material k for the lists that are in instances. The placement has
-// been uploaded. It always leaves a vertex array bound, which the empty draw that g3n adds needs.
-func (m *Model) Draw(gs *gls.GLS, k int, p *Placement, instances *Instances, lists []cull.List) (w Work) {
-	s := m.materials[k]
-	defer s.restore(gs)
-	if !instances.knows(s.meshes[0], p.Posed) { // all at once, so that the first use of a level uploads nothing
-		for _, mesh := range s.meshes {
-			// The lists of levels start at changing rows. Mesa builds its shaders anew for a vertex
-			// array that has changed a few times, so have that happen before they are first built.
-			for first := int32(0); first == 0 || first < 4 && m.levels > 1; first++ {
-				instances.bind(gs, mesh, p.Posed, first%2)
-				mesh.draw(gs, 0, false)
-			}
+// opaque and transparent are the same ones, as a renderer would take them if they were all so.
+func (m *Model) Materials() (all, opaque, transparent []material.IMaterial) {
+	for k, s := range m.materials {
+		if all = append(all, s); s.Transparent() {
+			opaque, transparent = append(opaque, m.disguises[k]), append(transparent, s)
+		} else {
+			opaque, transparent = append(opaque, s), append(transparent, m.disguises[k])
 		}
 	}
-	for _, l := range lists {
-		if mesh := s.levels[l.Level]; mesh != nil {
-			instances.bind(gs, mesh, p.Posed, l.First)
-			p.showLevel(gs, l.Level)
-			w.Add(mesh.draw(gs, l.Count, l.Mirrored != p.mirrored))
-		}
-	}
-	if w.Calls == 0 {
-		instances.bind(gs, s.meshes[0], p.Posed, 0)
-	}
-	return w
+	return all, opaque, transparent
 }
 
-// DrawOne is like Draw for one object, at the origin of the placement.
-func (m *Model) DrawOne(gs *gls.GLS, k int, p *Placement, level uint8, style cull.Style) Work {
+// A disguise has a renderer draw a surface among the opaque ones if it is transparent, or the other way round.
+type disguise struct {
+	*surface
+	seen material.Material
+}
+
+func (d *disguise) GetMaterial() *material.Material { return &d.seen }
+
+// Uses reports whether a level has a part of material k.
+func (m *Model) Uses(level uint8, k int) bool { return m.materials[k].levels[level] != nil }
+
+// Begin readies the bound program for the other Draw methods. Its uniform
+// "Placement" is at location. End has to follow.
+func (m *Model) Begin(gs *gls.GLS, p *Placement, location int32) {
+	if p.Upload(gs, location); p.Posed {
+		m.pose(gs)
+	}
+	if m.sprite {
+		m.setUpSprite(gs, p)
+	}
+}
+
+// End leaves GL fit for the empty draw that g3n adds.
+func (m *Model) End(gs *gls.GLS, k int) { m.materials[k].restore(gs) }
+
+// Prepare uploads all the meshes of material k, so that the first use of a level uploads nothing. It leaves a
+// vertex array bound, which the empty draw that g3n adds needs.
+func (m *Model) Prepare(gs *gls.GLS, k int, p *Placement, instances *Instances) {
 	s := m.materials[k]
-	defer s.restore(gs)
+	if instances.knows(s.meshes[0], p.Features) {
+		gl.BindVertexArray(instances.arrays[s.meshes[0].id].name)
+		return
+	}
+	for _, mesh := range s.meshes {
+		// The lists of levels start at changing rows. Mesa builds its shaders anew for a vertex
+		// array that has changed a few times, so have that happen before they are first built.
+		for first := int32(0); first == 0 || first < 4 && m.levels > 1; first++ {
+			instances.bind(gs, mesh, p.Features, first%2)
+			mesh.draw(gs, 0, false)
+		}
+	}
+}
+
+// Draw draws the mesh of material k for a list that is in instances.
+func (m *Model) Draw(gs *gls.GLS, k int, p *Placement, instances *Instances, l cull.List) Work {
+	s := m.materials[k]
+	mesh := s.levels[l.Level()]
+	if mesh == nil {
+		return Work{}
+	}
+	if l.Faded() {
+		s.fade(gs)
+	}
+	instances.bind(gs, mesh, p.Features, l.First)
+	p.showLevel(gs, l.Level())
+	return mesh.draw(gs, l.Count, l.Mirrored() != p.mirrored)
+}
+
+// DrawOne is like Draw for one object. blend has its opacity count, as it does not for a shadow.
+func (m *Model) DrawOne(gs *gls.GLS, k int, p *Placement, level uint8, o cull.Object, blend bool) Work {
+	s := m.materials[k]
 	if s.meshes[0].single == [2]uint32{} { // all at once, so that the first use of a level uploads nothing
 		for _, mesh := range s.meshes {
 			mesh.bindSingle(gs, p.Posed)
@@ -117,16 +161,27 @@ func (m *Model) DrawOne(gs *gls.GLS, k int, p *Placement, level uint8, style cul
 	}
 	mesh := s.levels[level]
 	cmp.Or(mesh, s.meshes[0]).bindSingle(gs, p.Posed)
-	if mesh == nil {
+	if mesh == nil || o.Scale == (math32.Vector3{}) {
 		return Work{}
 	}
-	m.one.Color, m.phase = style.Color, style.Phase
+	if m.one = o; blend && o.Transparency > 0 {
+		s.fade(gs)
+	}
 	p.showLevel(gs, level)
 	for k, a := range instanceLayout {
-		a.hold(firstInstanceLocation+uint32(k), unsafe.Add(unsafe.Pointer(&m.one), a.offset))
+		a.hold(firstInstanceLocation+uint32(k), unsafe.Add(unsafe.Pointer(&m.one.Row), a.offset))
 	}
-	phaseLayout.hold(phaseLocation, unsafe.Pointer(&m.phase))
+	extraLayout.hold(extraLocation, unsafe.Pointer(&m.one.Extra))
 	return mesh.draw(gs, 1, p.mirrored)
+}
+
+// fade has an opaque surface blended. It still writes its depth, so that an object hides its own far side.
+func (s *surface) fade(gs *gls.GLS) {
+	if !s.Transparent() {
+		gs.Enable(gls.BLEND)
+		gs.BlendEquation(gls.FUNC_ADD)
+		gs.BlendFunc(gls.SRC_ALPHA, gls.ONE_MINUS_SRC_ALPHA)
+	}
 }
 
 func (m *mesh) draw(gs *gls.GLS, instances int32, mirrored bool) Work {

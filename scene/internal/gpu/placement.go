@@ -16,7 +16,8 @@ type Placement struct {
 	levelColor     math32.Color4 // which takes the place of the objects' own, by the share of its alpha
 
 	ShowLevels bool
-	Posed      bool // the program was built with [Posed]
+	Features   // with which the program was built
+	projection math32.Matrix4
 	mirrored   bool // the space of the rows is
 	location   int32
 }
@@ -61,6 +62,7 @@ func (p *Placement) Set(modelView, projection *math32.Matrix4) {
 	p.origin.Set(eye[0], eye[1], eye[2], float32(math.Sqrt(longest)))
 	p.toView = *modelView
 	p.toView[12], p.toView[13], p.toView[14] = float32(shift[0]), float32(shift[1]), float32(shift[2])
+	p.projection = *projection
 	p.toClip.MultiplyMatrices(projection, &p.toView)
 }
 

@@ -14,7 +14,7 @@ var shaderFiles embed.FS
 func source(names ...string) string {
 	glsl := fmt.Appendf(nil, "#define SURFACE_VECTORS %d\n#define ENVIRONMENT_SIDE %d\n#define ENVIRONMENT_LAYERS %d\n",
 		surfaceVectors, environmentSide, environmentLayers)
-	for _, name := range append([]string{"material.glsl"}, names...) {
+	for _, name := range append([]string{"material.glsl", "fade.glsl"}, names...) {
 		text, _ := shaderFiles.ReadFile("shaders/" + name) // embedded, and every test builds them
 		glsl = append(glsl, text...)
 	}
@@ -29,7 +29,7 @@ func fragmentSource(names ...string) string {
 	return "#define BETWEEN in\n" + samplerSource() + source(names...)
 }
 
-const phongShader, physicalShader = "respawn", "respawn_physical"
+const phongShader, physicalShader, spriteShader = "respawn", "respawn_physical", "respawn_sprite"
 
 // g3n's renderers take their shaders from this registry in AddDefaultShaders, so registering here
 // lets a pool draw in a user's program with no set-up.
@@ -40,5 +40,6 @@ func init() {
 		shaders.AddProgram(name, name+"_vertex", name+"_fragment")
 	}
 	register(phongShader, "surface.vert", "surface.frag", "albedo.glsl", "shadowed.glsl", "light.glsl")
+	register(spriteShader, "sprite.vert", "sprite.frag", "sprite.glsl")
 	register(physicalShader, "physical.vert", "physical.frag", "tone.glsl", "albedo.glsl", "shadowed.glsl", "brdf.glsl", "physical.glsl")
 }

@@ -136,7 +136,7 @@ func (s *ShadowMap) Cast(gs *gls.GLS, m *Model, placement *Placement, draw func(
 		if surface.Transparent() {
 			continue
 		}
-		program, err := s.program(gs, casterKey{surface.cutout, placement.Posed, placement.Posed && surface.meshes[0].hasMorphs()})
+		program, err := s.program(gs, casterKey{surface.cutout, placement.Features, placement.Posed && surface.meshes[0].hasMorphs()})
 		if err != nil {
 			return err
 		}
@@ -169,7 +169,8 @@ type caster struct {
 
 type casterKey struct {
 	cutout
-	posed, morphs bool
+	Features
+	morphs bool
 }
 
 func (s *ShadowMap) program(gs *gls.GLS, c casterKey) (*caster, error) {
@@ -178,7 +179,7 @@ func (s *ShadowMap) program(gs *gls.GLS, c casterKey) (*caster, error) {
 	}
 	lines := []string{"#version 330 core"}
 	for define, on := range map[string]bool{
-		"MASKED": c.masked, "VERTEX_COLORS": c.vertices, Posed: c.posed, morphsDefine: c.morphs,
+		"MASKED": c.masked, "VERTEX_COLORS": c.vertices, posedDefine: c.Posed, fadingDefine: c.Fading, morphsDefine: c.morphs,
 		"TEXTURED": c.texture != "", "COLOR_MAP " + c.texture: c.texture != "", "SECOND_UVS": strings.Contains(c.texture, "SecondUV"),
 	} {
 		if on {

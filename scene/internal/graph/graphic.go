@@ -16,20 +16,24 @@ import (
 
 // Shape is the model of a pool, as g3n has to know it, and the way to draw it.
 type Shape struct {
-	Materials []material.IMaterial
-	Defines   gls.ShaderDefines
-	Box       math32.Box3
-	Faces     []Faces
-	Fit       math32.Matrix4 // takes Faces to the space of Box
+	// Materials are the model's. Opaque and Transparent are the same ones as if they were all so: a batch is
+	// set up among the opaque graphics, and a mesh that is faded is drawn among the transparent ones.
+	Materials, Opaque, Transparent []material.IMaterial
+	Defines                        gls.ShaderDefines
+	Box                            math32.Box3
+	Faces                          []Faces
+	Fit                            math32.Matrix4 // takes Faces to the space of Box
 
 	// Begin is called once in each pass of a renderer that meets the pool, and reports whether to draw the batch.
 	Begin func() bool
 	// DrawBatch and DrawMesh draw with one material, which is set up, and return their draw calls.
 	DrawBatch func(gs *gls.GLS, info *core.RenderInfo, modelView *math32.Matrix4, material int) int
 	DrawMesh  func(gs *gls.GLS, info *core.RenderInfo, m *Mesh, material int) int
-	// Len returns the number of live objects, and Style that of one.
-	Len   func() int
-	Style func(slot int) cull.Style
+	// DrawTransparent is called among the transparent graphics, once [Group.DrawTransparent] has asked for it.
+	DrawTransparent func(gs *gls.GLS, info *core.RenderInfo) int
+	// Len returns the number of live objects, and Object says how to draw one.
+	Len    func() int
+	Object func(slot int) cull.Object
 	// Retain and Release keep the model for as long as a clone shows it.
 	Retain, Release func()
 
@@ -96,15 +100,23 @@ func (d *materialDraw) RenderSetup(gs *gls.GLS, info *core.RenderInfo) {
 	glStats.of(gs).Drawcalls += uint64(d.draw(gs, info, d.material) - 1) // g3n counts its empty one
 }
 
-func (s *Shape) initGraphic(self drawer, g *graphic.Graphic) {
+// initGraphic returns one more draw than there are materials, and leaves adding them to its caller.
+func (s *Shape) initGraphic(self drawer, g *graphic.Graphic) []materialDraw {
 	if s.bounds.Geometry == nil {
 		s.SetReach(s.Box)
 	}
 	g.Init(self, &s.bounds, gls.TRIANGLES)
 	g.ShaderDefines = s.Defines
-	draws := make([]materialDraw, len(s.Materials))
-	for k, m := range s.Materials {
+	draws := make([]materialDraw, len(s.Materials)+1)
+	for k := range draws {
 		draws[k] = materialDraw{self, k}
+	}
+	return draws
+}
+
+func setMaterials(g *graphic.Graphic, draws []materialDraw, materials []material.IMaterial) {
+	g.ClearMaterials()
+	for k, m := range materials {
 		g.AddMaterial(&draws[k], m, 0, 0)
 	}
 }
@@ -112,9 +124,10 @@ func (s *Shape) initGraphic(self drawer, g *graphic.Graphic) {
 // Mesh draws one object by itself.
 type Mesh struct {
 	graphic.Graphic
-	Style   cull.Style
 	History *uint8 // of its level of detail
 
+	object  cull.Object
+	draws   []materialDraw
 	history uint8
 	shape   *Shape
 	faces   []graphic.Mesh // the raycaster takes no other type. It finds them, and a renderer does not
@@ -124,13 +137,28 @@ type Mesh struct {
 func (s *Shape) NewMesh() *Mesh {
 	m := &Mesh{shape: s, faces: make([]graphic.Mesh, len(s.Faces))}
 	m.History = &m.history
-	s.initGraphic(m, &m.Graphic)
+	m.draws = s.initGraphic(m, &m.Graphic)
+	setMaterials(&m.Graphic, m.draws, s.Materials)
 	for k, f := range s.Faces {
 		m.faces[k].Init(f.geometry, f.material)
 		open(&m.faces[k].Node).matrix = s.Fit
 	}
 	m.attachFaces(m)
 	return m
+}
+
+// Object returns what SetObject was given.
+func (m *Mesh) Object() cull.Object { return m.object }
+
+// SetObject says how to draw the mesh.
+func (m *Mesh) SetObject(o cull.Object) {
+	switch was, is := m.object.Transparency > 0, o.Transparency > 0; {
+	case is && !was:
+		setMaterials(&m.Graphic, m.draws, m.shape.Transparent)
+	case was && !is:
+		setMaterials(&m.Graphic, m.draws, m.shape.Materials)
+	}
+	m.object = o
 }
 
 // attachFaces has a hit on the mesh name owner as its parent.
@@ -171,7 +199,7 @@ func (*Mesh) RenderSetup(*gls.GLS, *core.RenderInfo) {}
 func (m *Mesh) Clone() core.INode {
 	clone := m.shape.NewMesh()
 	open(&clone.Node).copyValues(open(&m.Node))
-	clone.Style = m.Style
+	clone.SetObject(m.object)
 	return clone
 }
 
@@ -184,6 +212,7 @@ func (m *Mesh) draw(gs *gls.GLS, info *core.RenderInfo, material int) int {
 type Anchor struct {
 	graphic.Graphic
 	group  *Group
+	draws  []materialDraw
 	meshes []core.INode
 }
 
@@ -191,7 +220,15 @@ func (a *Anchor) init(g *Group) {
 	if a.group = g; g.shape == nil {
 		a.Init(a, noVertices(math32.Box3{}), gls.TRIANGLES)
 	} else {
-		g.shape.initGraphic(a, &a.Graphic)
+		a.draws = g.shape.initGraphic(a, &a.Graphic)
+		setMaterials(&a.Graphic, a.draws, g.shape.Opaque)
+	}
+}
+
+// DrawTransparent has each frame from now on call the shape's DrawTransparent.
+func (g *Group) DrawTransparent() {
+	if a, last := &g.anchor, len(g.shape.Materials); len(a.Materials()) == last {
+		a.AddMaterial(&a.draws[last], g.shape.Transparent[0], 0, 0) // any would do, and this one's shader is built
 	}
 }
 
@@ -273,5 +310,8 @@ func (a *Anchor) Dispose() {
 }
 
 func (a *Anchor) draw(gs *gls.GLS, info *core.RenderInfo, material int) int {
+	if material == len(a.group.shape.Materials) {
+		return a.group.shape.DrawTransparent(gs, info)
+	}
 	return a.group.shape.DrawBatch(gs, info, a.ModelViewMatrix(), material)
 }

@@ -71,13 +71,13 @@ func (m *Member) Init(g *Group, self core.INode, n *core.Node) {
 
 // InitClone makes self, a new node that embeds n, a clone of a member, or of an entity if that is
 // nil. The clone belongs to no pool.
-func (m *Member) InitClone(g *Group, self core.INode, n *core.Node, of *Member, style cull.Style) {
+func (m *Member) InitClone(g *Group, self core.INode, n *core.Node, of *Member, o cull.Object) {
 	n.Init(self)
 	if of != nil {
 		CopyInto(n, of.node.core())
 	}
 	*m = Member{Group: g, node: open(n), mesh: g.shape.NewMesh(), slot: none, index: none, watch: none, state: live, away: true}
-	m.mesh.Style = style
+	m.mesh.SetObject(o)
 	m.attachMesh()
 	g.shape.Retain()
 }
@@ -93,12 +93,12 @@ func (m *Member) Dispose() {
 	}
 }
 
-// Style returns that of a member of a group that has a shape.
-func (m *Member) Style() cull.Style {
+// Object says how to draw a member of a group that has a shape.
+func (m *Member) Object() cull.Object {
 	if m.isClone() {
-		return m.mesh.Style
+		return m.mesh.object
 	}
-	return m.shape.Style(int(m.slot))
+	return m.shape.Object(int(m.slot))
 }
 
 // Shape returns what the member shows.
@@ -297,7 +297,7 @@ func (m *Member) attachMesh() {
 		n.children, mesh.parent = append(n.children, m.mesh), n.inode
 	}
 	m.mesh.attachFaces(n.inode)
-	m.mesh.Style = m.Style()
+	m.mesh.SetObject(m.Object())
 }
 
 func (m *Member) detachMesh() {

@@ -63,7 +63,7 @@ type Clip struct {
 // A frame lasts from one progress through its clip to another. A progress counts to 1<<32.
 type frame struct {
 	from, last uint32
-	number     uint32  // in the library, as in a [cull.Phase]
+	number     uint32  // in the library, as in a [cull.Extra]
 	slope      float32 // of that, by progress
 }
 

@@ -17,7 +17,7 @@ type Pose struct {
 	channels int // where their weights start in a frame
 }
 
-// Pose returns that of a track at a time. clips is as for [Phases].
+// Pose returns that of a track at a time. clips is as for [Frames].
 func (l *Library) Pose(t *Track, f *Fade, clips []*Clip, now time.Duration) (p Pose) {
 	const one = 1 << cull.FractionBits
 	size, bones := l.Layout()

@@ -121,19 +121,19 @@ func (t *Track) FadeTo(next Track, f *Fade, over time.Duration) {
 	*t = next
 }
 
-// Phases sets out to the phases of some objects. clips has all that they play, by their IDs.
-func Phases(out []cull.Phase, tracks []Track, fades []Fade, clips []*Clip, now time.Duration) {
+// Frames sets out to the frames that pose some objects. clips has all that they play, by their IDs.
+func Frames(out []cull.Extra, tracks []Track, fades []Fade, clips []*Clip, now time.Duration) {
 	out, fades = out[:len(tracks)], fades[:len(tracks)]
 	for i := range tracks {
-		t, phase := &tracks[i], &out[i]
-		*phase = cull.Phase{}
-		phase.Frames[0] = clips[t.Clip].frameAt(t.progress(now))
+		t, extra := &tracks[i], &out[i]
+		*extra = cull.Extra{}
+		extra.Frames[0] = clips[t.Clip].frameAt(t.progress(now))
 		if t.fade == 0 || !t.fading(now) {
 			continue
 		}
 		layers := t.Layers(&fades[i], now)
 		for k, l := range layers[1:] {
-			phase.Frames[1+k], phase.Shares[k] = clips[l.Clip].frameAt(l.progress(now)), uint16(l.Share*math.MaxUint16)
+			extra.Frames[1+k], extra.Shares[k] = clips[l.Clip].frameAt(l.progress(now)), uint8(l.Share*math.MaxUint8+0.499)
 		}
 	}
 }

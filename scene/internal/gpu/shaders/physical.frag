@@ -111,4 +111,5 @@ void main() {
 #else
     FragColor = vec4(color, 1.0);
 #endif
+    FADE
 }

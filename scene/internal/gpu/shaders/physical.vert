@@ -57,4 +57,5 @@ void main() {
     ShadowLift = shadowLift(normal);
 #endif
 #endif
+    FADE
 }

@@ -13,6 +13,8 @@ uniform vec4 Placement[16];
 // InstanceColor is 0xRRGGBB and the glow, lowest byte first.
 #define Tint mix(InstanceColor.bgra, vec4(LevelColor.rgb, 0.4), LevelColor.a)
 
+#define InstanceOpacity (1.0 - float(InstanceExtra.w >> 16) / 65535.0)
+
 vec3 turned(vec3 v) {
     vec4 q = InstanceRotation;
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);

@@ -38,9 +38,9 @@ void pose() {
     posedTangent = VertexTangent.xyz;
 #ifdef POSED
     // Both loops end as soon as nothing is left, so one clip and one bone cost six reads.
-    vec2 fading = vec2(InstancePhase.w & 0xffffu, InstancePhase.w >> 16) / 65535.0;
+    vec2 fading = vec2(uvec2(InstanceExtra.w, InstanceExtra.w >> 8) & 0xffu) / 255.0;
     vec3 shares = vec3(1.0 - fading.x - fading.y, fading);
-    uvec3 frames = InstancePhase.xyz;
+    uvec3 frames = InstanceExtra.xyz;
     mat3x4 rows = mat3x4(0.0);
     do {
         Sample s = sampleAt(frames.x, shares.x);

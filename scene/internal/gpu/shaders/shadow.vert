@@ -2,4 +2,5 @@ void main() {
     pose();
     gl_Position = ToClip * placedPosition();
     passAlbedo();
+    FADE
 }

@@ -63,4 +63,5 @@ void main() {
 #ifndef BLENDED
     FragColor.a = 1.0;
 #endif
+    FADE
 }

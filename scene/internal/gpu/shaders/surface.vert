@@ -44,4 +44,5 @@ void main() {
     ShadowPosition = shadowPosition(position, gl_Position.w);
     ShadowLift = shadowLift(normal);
 #endif
+    FADE
 }
