@@ -6,6 +6,7 @@
 //   - Pool any node that you build, such as a group or a light: [NewPrefabPool].
 //   - Move an object of any of them: [Transformer].
 //   - Play a clip on one, or ask where its joints are: [Animator].
+//   - Fade them, or show sprites: [Effects], [NewSprite].
 //   - Find them by ray, volume or distance: [Querier], [PixelRay].
 //   - Trade detail for speed: levels are built and chosen for you. See SetDetail and [Model.WithLevels].
 //   - Draw with g3n's renderer, or without allocating: [Renderer]. Add [Shadows] to either.

@@ -37,7 +37,7 @@ func sprite(opts scene.SpriteOptions, colors ...color.NRGBA) *scene.Model {
 
 var pureRed, pureGreen, pureBlue = color.NRGBA{255, 0, 0, 255}, color.NRGBA{0, 255, 0, 255}, color.NRGBA{0, 0, 255, 255}
 
-func card(c math32.Color4, alpha model.AlphaMode) *scene.Model {
+func unlitSquare(c math32.Color4, alpha model.AlphaMode) *scene.Model {
 	return modelOf(square(0, model.Material{Color: c, Alpha: alpha, Unlit: true}))
 }
 
@@ -52,12 +52,12 @@ func TestAnObjectOfAnyModelFadesIntoWhatIsBehindIt(t *testing.T) {
 	glass := model.Material{Color: white, Alpha: model.AlphaBlend, Physical: model.Physical{Enabled: true, Transmission: 0.6, Roughness: 0.4}}
 	models := map[string]*scene.Model{
 		"cube": cube().Sized(2), "puppet": puppet(), "glass": modelOf(square(0, glass)),
-		"blended": card(math32.Color4{G: 1, A: 0.6}, model.AlphaBlend), "sprite": sprite(scene.SpriteOptions{Additive: true}, color.NRGBA{0, 200, 0, 128}),
+		"blended": unlitSquare(math32.Color4{G: 1, A: 0.6}, model.AlphaBlend), "sprite": sprite(scene.SpriteOptions{Additive: true}, color.NRGBA{0, 200, 0, 128}),
 	}
 	for _, k := range []kind{kinds[0], kinds[3], kinds[5]} {
 		t.Run(k.name, func(t *testing.T) {
 			s := newStudio(t)
-			s.add(kinds[2], card(math32.Color4{R: 0.8, B: 0.4, A: 1}, model.AlphaOpaque).Sized(12), 1).put(placed(0, 0, -3))
+			s.add(kinds[2], unlitSquare(math32.Color4{R: 0.8, B: 0.4, A: 1}, model.AlphaOpaque).Sized(12), 1).put(placed(0, 0, -3))
 			behind := at(s.picture(), 0, 0.5)
 			for name, m := range models {
 				p := s.add(k, m, 2)
@@ -122,8 +122,8 @@ func TestTransparentObjectsOfAllPoolsAreBlendedFromFarToNear(t *testing.T) {
 					opacity float32
 					layer
 				}{
-					{card(math32.Color4{R: 1, A: 0.5}, model.AlphaBlend), 1, layer{color: math32.Color{R: 1}, alpha: 0.5}},
-					{card(math32.Color4{G: 1, A: 1}, model.AlphaOpaque), 0.4, layer{color: math32.Color{G: 1}, alpha: 0.4}},
+					{unlitSquare(math32.Color4{R: 1, A: 0.5}, model.AlphaBlend), 1, layer{color: math32.Color{R: 1}, alpha: 0.5}},
+					{unlitSquare(math32.Color4{G: 1, A: 1}, model.AlphaOpaque), 0.4, layer{color: math32.Color{G: 1}, alpha: 0.4}},
 					{sprite(scene.SpriteOptions{}, color.NRGBA{0, 0, 255, 153}), 0.5, layer{color: math32.Color{B: 1}, alpha: 0.3}},
 					{sprite(scene.SpriteOptions{Additive: true}, color.NRGBA{51, 51, 0, 255}), 1, layer{color: math32.Color{R: 0.2, G: 0.2}, alpha: 1, additive: true}},
 				} {
@@ -254,7 +254,7 @@ func TestAPoolsLifetimeIsALifesLengthAndAGrownObjectIsNotCulled(t *testing.T) {
 	for _, instanced := range []bool{true, false} {
 		t.Run(fmt.Sprint(instanced), func(t *testing.T) {
 			s := newStudio(t)
-			p := must(scene.NewNodePool(card(white, model.AlphaOpaque), pool.Options{Lifetime: time.Second}))
+			p := must(scene.NewNodePool(unlitSquare(white, model.AlphaOpaque), pool.Options{Lifetime: time.Second}))
 			p.SetInstancing(instanced)
 			s.root.Add(p)
 			h, _, _ := p.Spawn(scene.At(9, 0, 0))

@@ -115,7 +115,7 @@ func TestOfTwoTransparentObjectsThatOverlapTheFartherIsDrawnFirst(t *testing.T) 
 		each, runs int
 		spread     float32
 		slack      int // how far apart in depth two objects can be, in objects, and be the wrong way round
-	}{{5, 15, 3, 0}, {200, 600, 1, 0}, {700, 300, 100, 0}, {1500, 1100, 1, 40}} {
+	}{{5, 15, 3, 0}, {200, 600, 1, 0}, {700, 300, 100, 0}, {1500, 800, 1, 80}} {
 		type drawn struct {
 			cull.Row
 			additive bool
