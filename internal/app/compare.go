@@ -16,7 +16,6 @@ import (
 	"github.com/respawn/respawn/internal/compare"
 	"github.com/respawn/respawn/internal/compare/report"
 	"github.com/respawn/respawn/internal/scenefile"
-	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/scene"
 )
 
@@ -26,7 +25,7 @@ func (p *program) compareModes(s *scenefile.Scene) error {
 		return fmt.Errorf("cannot find the program to start its runs: %w", err)
 	}
 	if len(p.outputFlags()) > 0 {
-		if _, err := p.readInputs(p.stop.ctx, s, stage.NewLoader(), scene.LoadOptions{NoLevels: true}); err != nil {
+		if _, err := p.readInputs(p.stop.ctx, s, scenefile.NewLoader(), scene.LoadOptions{NoLevels: true}); err != nil {
 			return err
 		}
 		debug.FreeOSMemory() // for the runs

@@ -70,7 +70,7 @@ func (o *options) groups() []flagGroup {
 	change := &o.overrides
 	return []flagGroup{
 		{"What runs", []flagSpec{
-			{"scene", "NAME|FILE", "cubes (default), runner, bullets, fountain, heap, herd, or a TOML scene file", text(&o.scene)},
+			{"scene", "NAME|FILE", "cubes (default), " + strings.Join(scenefile.Builtins()[1:], ", ") + ", or a TOML scene file", text(&o.scene)},
 			{"mode", "MODE", "pooled (default), unpooled or ecs", o.setMode},
 			{"model", "NAME|FILE", "cube, sphere, cylinder, torus, or a glTF, GLB, OBJ, STL or PLY file", text(&change.Model)},
 			{"model-size", "METRES", "the model's longest side (default 1)", o.setModelSize},

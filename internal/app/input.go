@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/g3n/engine/window"
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/respawn/respawn/internal/scenefile"
@@ -26,6 +27,7 @@ type pointer struct {
 type keyEvent struct {
 	key       glfw.Key // named after its place on a US keyboard
 	repeating bool     // it is held down
+	taken     bool     // by the game
 }
 
 // command returns the character that a key stands for. That is the one typed, so that the keys are
@@ -40,9 +42,7 @@ func (e keyEvent) command(typed rune) rune {
 func (s *session) listen() {
 	w := s.screen.window
 	w.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
-		if s.lastKey = (keyEvent{key, action == glfw.Repeat}); action == glfw.Press {
-			s.press(key)
-		}
+		s.key(key, action)
 	})
 	w.SetCharCallback(func(_ *glfw.Window, char rune) { s.typed(s.lastKey.command(char)) })
 	w.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) { s.move(x, y) })
@@ -65,26 +65,32 @@ func (s *session) listen() {
 	s.x, s.y = w.GetCursorPos()
 }
 
+func (s *session) key(key glfw.Key, action glfw.Action) {
+	if action == glfw.Repeat {
+		s.lastKey = keyEvent{key, true, s.lastKey.key == key && s.lastKey.taken}
+		return
+	}
+	taken := s.stage.Key(window.Key(key), action == glfw.Press) // g3n numbers them as GLFW does
+	if s.changed = true; action == glfw.Press {
+		if s.lastKey = (keyEvent{key, false, taken}); !taken || key == glfw.KeyEscape {
+			s.press(key)
+		}
+	}
+}
+
 func (s *session) press(key glfw.Key) {
-	s.changed = true
-	switch o := s.screen.overlay; key {
+	switch key {
 	case glfw.KeyEscape:
 		s.screen.window.SetShouldClose(true)
 	case glfw.KeyF1:
-		o.Help = !o.Help
+		s.screen.state.help = !s.screen.state.help
 	case glfw.KeyF3:
-		o.Panel = !o.Panel
-	case glfw.KeyLeft:
-		s.stage.Steer(-1)
-	case glfw.KeyRight:
-		s.stage.Steer(1)
-	case glfw.KeyUp, glfw.KeyDown:
-		s.stage.Steer(0)
+		s.screen.overlay.Panel = !s.screen.overlay.Panel
 	}
 }
 
 func (s *session) typed(char rune) {
-	if s.lastKey.repeating && char != '.' {
+	if s.lastKey.taken || s.lastKey.repeating && char != '.' {
 		return
 	}
 	s.changed = true
@@ -117,9 +123,9 @@ func (s *session) typed(char rune) {
 	case 'p':
 		s.saveScreenshot()
 	case 'h', '?':
-		s.screen.overlay.Help = !s.screen.overlay.Help
+		s.screen.state.help = !s.screen.state.help
 	}
-	s.screen.state.Paused = s.paused
+	s.screen.state.paused = s.paused
 	s.load()
 }
 
@@ -168,7 +174,7 @@ func (s *session) scaleRate(factor float64) {
 		s.wanted.overrides.Rate = &rate
 	}
 	s.playing.overrides.Rate = &rate
-	s.screen.overlay.ForgetModes()
+	s.screen.overlay.ForgetLabels()
 }
 
 // drop takes the model among files that were dropped along with their materials and textures.
@@ -197,7 +203,7 @@ func (s *session) move(x, y float64) {
 }
 
 func (s *session) click() {
-	s.stage.Click(s.screen.view.Orbit.RayAt(s.x, s.y, s.screen.window.Points))
+	s.stage.Click(s.screen.view.RayAt(s.x, s.y))
 	s.changed = true
 }
 

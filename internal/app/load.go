@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
-
-	"github.com/respawn/respawn/internal/overlay"
 )
 
 const (
@@ -64,8 +62,8 @@ func (l *load) endsWithin(d time.Duration) bool {
 	}
 }
 
-func (l *load) status() overlay.Loading {
-	return overlay.Loading{Name: l.name, Done: math.Float32frombits(l.progress.Load())}
+func (l *load) status() loading {
+	return loading{name: l.name, done: math.Float32frombits(l.progress.Load())}
 }
 
 // await does work at start-up. A run that follows the clock shows its progress meanwhile, in a window
@@ -87,10 +85,8 @@ func (r *run) await(name string, work loadWork) error {
 			return errInterrupted
 		}
 		status := l.status()
-		r.screen.window.SetTitle(fmt.Sprintf("respawn, loading %s: %d%%", status.Name, status.Percent()))
-		if err := r.screen.showLoading(status); err != nil {
-			return err
-		}
+		r.screen.window.SetTitle(fmt.Sprintf("respawn, loading %s: %d%%", status.name, int(100*status.done)))
+		r.screen.showLoading(status)
 	}
 	return l.err
 }

@@ -130,7 +130,7 @@ func sampleHeap(k kind, n int) (cost, error) {
 		Pools:    []scenefile.Pool{{Name: "sample", Model: scenefile.Model{Name: "cube", Size: 1}, Options: pool.Options{Size: n}, Collide: k.collide}},
 		Spawners: []scenefile.Spawner{{Options: spawner.Options{Rate: float64(n) * spawner.StepsPerSecond}}},
 	}
-	models, err := stage.NewLoader().Load(context.Background(), s, scene.LoadOptions{NoLevels: true})
+	models, err := scenefile.NewLoader().Load(context.Background(), s, scene.LoadOptions{NoLevels: true})
 	if err != nil {
 		return cost{}, err
 	}

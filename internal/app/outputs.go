@@ -8,7 +8,6 @@ import (
 
 	"github.com/respawn/respawn/internal/outfile"
 	"github.com/respawn/respawn/internal/scenefile"
-	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/scene"
 )
 
@@ -49,7 +48,7 @@ func (p *program) checkOutputs() error {
 }
 
 // readInputs loads a scene's models, and refuses an output that would replace any file that was read.
-func (p *program) readInputs(ctx context.Context, s *scenefile.Scene, loader *stage.Loader, opts scene.LoadOptions) (stage.Models, error) {
+func (p *program) readInputs(ctx context.Context, s *scenefile.Scene, loader *scenefile.Loader, opts scene.LoadOptions) (scenefile.Models, error) {
 	models, err := loader.Load(ctx, s, opts)
 	if err != nil {
 		return nil, err

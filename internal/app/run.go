@@ -15,7 +15,6 @@ import (
 
 	"github.com/respawn/respawn/internal/clock"
 	"github.com/respawn/respawn/internal/measure"
-	"github.com/respawn/respawn/internal/overlay"
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/internal/view"
@@ -39,7 +38,7 @@ const (
 // A run is one scene being played, with or without a screen.
 type run struct {
 	*program
-	loader   *stage.Loader
+	loader   *scenefile.Loader
 	workers  *workers.Group // of every stage
 	stage    *stage.Stage
 	screen   *screen // nil if headless
@@ -50,7 +49,7 @@ type run struct {
 }
 
 func (p *program) newRun(s *scenefile.Scene) (*run, error) {
-	r := &run{program: p, loader: stage.NewLoader(), workers: workers.New(p.threads)}
+	r := &run{program: p, loader: scenefile.NewLoader(), workers: workers.New(p.threads)}
 	p.stage.Workers = r.workers
 	if err := r.start(s); err != nil {
 		r.close()
@@ -63,7 +62,7 @@ func (p *program) newRun(s *scenefile.Scene) (*run, error) {
 // start reads the models first, so that a bad one is reported without a window flashing up. It builds
 // the pools last, when the driver has taken its share of the memory.
 func (r *run) start(s *scenefile.Scene) error {
-	var models stage.Models
+	var models scenefile.Models
 	if err := r.await(s.Pools[0].Model.Name, func(ctx context.Context, progress func(float32)) (err error) {
 		models, err = r.readInputs(ctx, s, r.loader, scene.LoadOptions{NoLevels: r.headless, Progress: progress})
 		return err
@@ -86,8 +85,9 @@ func (r *run) start(s *scenefile.Scene) error {
 		return nil
 	}
 	r.screen.overlay.Panel = r.overlay || !r.has("overlay") && (s.Studio || !r.measuring())
-	r.screen.overlay.Help = r.screen.overlay.Panel && !r.measuring()
-	return r.screen.show(st)
+	r.screen.state.help = r.screen.overlay.Panel && !r.measuring()
+	r.screen.show(st, false)
+	return nil
 }
 
 // needScreen opens the window, unless it is open or the run has none.
@@ -182,6 +182,9 @@ func (r *run) close() {
 func (r *run) startTiming(frames int) {
 	r.before = r.stage.Totals()
 	r.recorder = measure.Start(r.stage.Watch, frames)
+	if r.screen != nil {
+		r.screen.overlay.Skip()
+	}
 }
 
 // measure runs a set number of frames of one step each, as fast as they go.
@@ -198,11 +201,11 @@ func (r *run) measure() error {
 			return err
 		}
 		if r.screen != nil {
-			if err := r.drawMeasured(frame); err != nil {
+			if err := r.drawMeasured(frame, step); err != nil {
 				return err
 			}
 		}
-		r.endFrame(step)
+		r.endFrame()
 	}
 	return nil
 }
@@ -215,13 +218,15 @@ func (r *run) awaitWindow() bool {
 	return !r.stopped()
 }
 
-func (r *run) drawMeasured(frame int) error {
+func (r *run) drawMeasured(frame int, step time.Duration) error {
+	r.screen.overlay.Step(step)
 	if err := r.screen.draw(1, r.animation != ""); err != nil {
 		return err
 	}
 	if r.animation != "" && frame%animationStride == 0 {
 		gl.Finish() // the drawing counts
 		r.recorder.Exclude(func() { r.gif.Add(r.screen.view.Capture(), animationDelay) })
+		r.screen.overlay.Skip()
 	}
 	r.screen.present(true)
 	return nil
@@ -233,12 +238,9 @@ func timed(work func()) time.Duration {
 	return clock.Now() - start
 }
 
-func (r *run) endFrame(step time.Duration) {
-	frame, allocs := r.recorder.EndFrame()
+func (r *run) endFrame() {
+	r.recorder.EndFrame()
 	r.stop.looping.Store(true) // now that there is a result
-	if r.screen != nil {
-		r.screen.overlay.Record(overlay.Sample{Mode: r.stage.Options.Mode, Frame: frame.Time, Step: step, Allocs: allocs, Collections: frame.Collections})
-	}
 }
 
 func (r *run) save(cpuProfile *bytes.Buffer) error {
@@ -255,8 +257,10 @@ func (r *run) save(cpuProfile *bytes.Buffer) error {
 // writeScreenshot draws the frame again, off the screen and without a message or a bar of progress.
 func (r *run) writeScreenshot(w io.Writer) error {
 	state := &r.screen.state
-	defer func(shown overlay.State) { *state = shown }(*state)
-	state.Message, state.Loading = "", overlay.Loading{}
+	defer func(shown screenState) { *state = shown }(*state)
+	state.message, state.loading = "", loading{}
+	r.screen.overlay.Skip()
+	defer r.screen.overlay.Skip()
 	if err := r.screen.draw(1, true); err != nil {
 		return err
 	}

@@ -4,9 +4,10 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 	"github.com/go-gl/glfw/v3.3/glfw"
 
-	"github.com/respawn/respawn/internal/overlay"
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/internal/view"
+	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene/overlay"
 )
 
 // A screen is the window with the scene and the overlay in it.
@@ -14,7 +15,9 @@ type screen struct {
 	window  *view.Window
 	view    *view.View
 	overlay *overlay.Overlay
-	state   overlay.State
+	state   screenState
+	stage   *stage.Stage // nil while the first is loading
+	legend  []any        // of the levels of detail, as a line of the overlay
 }
 
 func openScreen(o *options) (_ *screen, err error) {
@@ -37,23 +40,31 @@ func openScreen(o *options) (_ *screen, err error) {
 	return s, nil
 }
 
-func (s *screen) show(st *stage.Stage) error {
-	s.state.Stage = st
+// show leaves the camera where it is if the scene and its camera are the same, unless it has to frame
+// another model. One that is reloaded is not another.
+func (s *screen) show(st *stage.Stage, reloaded bool) {
+	old := s.stage
+	same := old != nil && old.Scene.Name == st.Scene.Name && old.Scene.Camera == st.Scene.Camera
+	s.view.Show(st, same && (reloaded || old.Eye == st.Eye))
+	s.stage, s.legend = st, legend(st)
+	s.overlay.SetLabel(st.Options.Mode.String(), modeColor(st.Options.Mode))
 	s.window.SetTitle("respawn: " + st.Scene.Name + ", " + st.Options.Mode.String())
-	return s.view.Show(st)
 }
 
 // showLoading shows a frame before there is a stage.
-func (s *screen) showLoading(l overlay.Loading) error {
+func (s *screen) showLoading(l loading) {
 	s.view.DrawEmpty()
-	err := s.overlay.Draw(s.window.Picture, s.window.Scale, overlay.State{Loading: l})
+	s.overlay.Panel = false
+	l.print(s.overlay)
+	s.overlay.Skip()
+	s.drawOverlay(nil)
 	s.swap(false)
-	return err
 }
 
 // prepare draws frames that are not timed, which build the shaders and upload the models.
 func (s *screen) prepare(frames int, capture bool) error {
 	for range frames {
+		s.overlay.Skip()
 		if err := s.draw(1, capture); err != nil {
 			return err
 		}
@@ -67,12 +78,14 @@ func (s *screen) draw(blend float32, capture bool) error {
 	if err := s.view.Draw(blend, capture); err != nil {
 		return err
 	}
-	s.state.Instanced, s.state.ShowLevels = s.view.Instanced(), s.view.ShowsLevels()
-	s.state.DrawCalls, s.state.Triangles = s.view.DrawCalls(), s.view.Triangles()
-	if picked, ok := s.state.Stage.Picked(); ok {
-		s.state.Frame = s.view.Orbit.Around(picked.Centre, picked.Radius, s.window.Picture)
-	}
-	return s.overlay.Draw(s.window.Picture, s.window.Scale, s.state)
+	s.addLines()
+	s.drawOverlay(s.stage.Pools)
+	return nil
+}
+
+func (s *screen) drawOverlay(pools *pool.Registry) {
+	s.overlay.Scale = s.window.Scale
+	s.overlay.Draw(pools, s.window.Picture.X, s.window.Picture.Y)
 }
 
 // present shows the frame and handles events. With finish it waits for GL, so that a measured frame
@@ -93,9 +106,12 @@ func (s *screen) swap(finish bool) {
 }
 
 // wait sleeps until an event, or briefly, so that a signal or a finished load is noticed.
-func (s *screen) wait() { glfw.WaitEventsTimeout(0.1) }
+func (s *screen) wait() {
+	glfw.WaitEventsTimeout(0.1)
+	s.overlay.Skip()
+}
 
 func (s *screen) close() {
-	s.view.Close()
+	s.overlay.Close()
 	s.window.Close()
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/respawn/respawn/internal/clock"
-	"github.com/respawn/respawn/internal/overlay"
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/scene"
@@ -93,7 +92,7 @@ func (s *session) frame() error {
 	now := clock.Now()
 	elapsed := now - s.lastFrame
 	s.lastFrame = now
-	if s.screen.state.Message != "" && now > s.messageEnd {
+	if s.screen.state.message != "" && now > s.messageEnd {
 		s.showMessage("", false)
 	}
 
@@ -108,7 +107,12 @@ func (s *session) frame() error {
 		steps, blend = s.steps.Advance(elapsed), s.steps.Blend()
 	}
 	s.changed, s.singleSteps = false, 0
-	step := s.step(steps)
+	s.stage.Aim(s.screen.view.RayAt(s.x, s.y))
+	if steps > 0 {
+		s.screen.overlay.Step(s.step(steps))
+	} else if !running {
+		s.screen.overlay.Skip()
+	}
 	if err := s.stage.Err(); err != nil {
 		s.report(err)
 	}
@@ -116,7 +120,7 @@ func (s *session) frame() error {
 		return err
 	}
 	if s.screen.present(false); steps > 0 || running {
-		s.endFrame(step)
+		s.endFrame()
 	} else {
 		s.recorder.Skip()
 	}
@@ -148,12 +152,12 @@ func (s *session) showMessage(message string, failure bool) {
 	if failure {
 		shown = 12 * time.Second
 	}
-	s.screen.state.Message, s.screen.state.Failure, s.messageEnd, s.changed = message, failure, clock.Now()+shown, true
+	s.screen.state.message, s.screen.state.failure, s.messageEnd, s.changed = message, failure, clock.Now()+shown, true
 }
 
 // report shows a failure that the session outlives, and prints it unless it is being shown already.
 func (s *session) report(err error) {
-	if s.screen.state.Message != err.Error() {
+	if s.screen.state.message != err.Error() {
 		s.warn([]string{err.Error()})
 	}
 	s.showMessage(err.Error(), true)
@@ -203,7 +207,7 @@ func (s *session) load() {
 
 // newRunningStage returns a stage that is under way already, so that the graph compares like with
 // like, unless that would be a wait.
-func newRunningStage(file *scenefile.Scene, options stage.Options, models stage.Models) (*stage.Stage, error) {
+func newRunningStage(file *scenefile.Scene, options stage.Options, models scenefile.Models) (*stage.Stage, error) {
 	st, err := stage.New(file, options, models)
 	if err != nil {
 		return nil, err
@@ -216,11 +220,11 @@ func newRunningStage(file *scenefile.Scene, options stage.Options, models stage.
 }
 
 func (s *session) showProgress() {
-	var now overlay.Loading
+	var now loading
 	if s.next != nil {
 		now = s.next.status()
 	}
-	if shown := &s.screen.state.Loading; now != *shown {
+	if shown := &s.screen.state.loading; now != *shown {
 		*shown, s.changed = now, true
 	}
 }
@@ -253,7 +257,7 @@ func (s *session) replace(next *nextStage) error {
 	s.stage.Close()
 	s.showMessage("", false)
 	if !next.setup.sameWork(s.playing) {
-		s.screen.overlay.ForgetModes()
+		s.screen.overlay.ForgetLabels()
 	}
 	warnings := next.stage.Models.Warnings()
 	if next.setup.drops == s.playing.drops { // a model that stays has given its own already
@@ -264,8 +268,6 @@ func (s *session) replace(next *nextStage) error {
 		s.showMessage(warnings[0], true)
 	}
 	s.stage, s.playing, s.warmed = next.stage, next.setup, 0
-	if err := s.screen.show(s.stage); err != nil {
-		return err
-	}
+	s.screen.show(s.stage, false)
 	return s.begin()
 }

@@ -78,11 +78,11 @@ func TestADroppedFileSwapsTheModelAndABadOneLeavesTheSceneRunning(t *testing.T) 
 	check(t, os.WriteFile(rock, []byte("v 0 0 0\nv 1 0 0\nf 1 2 9\n"), 0o666))
 	before := s.stage
 	s.drop([]string{rock})
-	if loading := s.screen.state.Loading; loading.Name != "Rock.OBJ" {
+	if loading := s.screen.state.loading; loading.name != "Rock.OBJ" {
 		t.Errorf("while loading: %+v", loading)
 	}
 	settle(t, s)
-	if state := s.screen.state; s.stage != before || !state.Failure || !strings.Contains(state.Message, "Rock.OBJ") {
+	if state := s.screen.state; s.stage != before || !state.failure || !strings.Contains(state.message, "Rock.OBJ") {
 		t.Errorf("after a bad file: %+v", state)
 	}
 
@@ -91,8 +91,8 @@ func TestADroppedFileSwapsTheModelAndABadOneLeavesTheSceneRunning(t *testing.T) 
 		s.drop([]string{"rock.mtl", rock})
 		s.typed('m') // while it loads
 		settle(t, s)
-		if got := s.stage.Drawables()[0].Model().Triangles(); got != faces || s.stage.Options.Mode != stage.Mode(faces) || s.screen.state.Message != "" {
-			t.Errorf("%d triangles, %v, %q", got, s.stage.Options.Mode, s.screen.state.Message)
+		if got := s.stage.Drawables()[0].Model().Triangles(); got != faces || s.stage.Options.Mode != stage.Mode(faces) || s.screen.state.message != "" {
+			t.Errorf("%d triangles, %v, %q", got, s.stage.Options.Mode, s.screen.state.message)
 		}
 	}
 }
@@ -111,8 +111,8 @@ func TestChosenNodesLastAsLongAsTheirFile(t *testing.T) {
 	}{{func() { s.drop([]string{kit}) }, 1}, {func() { s.typed('s') }, 1}, {func() { s.drop([]string{other}) }, 3}} {
 		step.do()
 		settle(t, s)
-		if got := s.stage.Models[0].Triangles(); got != step.triangles || s.screen.state.Message != "" {
-			t.Errorf("%d triangles, want %d; %q", got, step.triangles, s.screen.state.Message)
+		if got := s.stage.Models[0].Triangles(); got != step.triangles || s.screen.state.message != "" {
+			t.Errorf("%d triangles, want %d; %q", got, step.triangles, s.screen.state.message)
 		}
 	}
 }
@@ -149,16 +149,16 @@ func TestAskingForAnotherModelCancelsTheBuildOfTheFirst(t *testing.T) {
 	first := s.next
 	s.typed('o')
 	settle(t, s)
-	if got := s.stage.Scene.Pools[0].Model.Name; !errors.Is(first.err, context.Canceled) || got != "cube" || s.screen.state.Message != "" {
-		t.Errorf("the first load ended with %v, and %s is shown with %q", first.err, got, s.screen.state.Message)
+	if got := s.stage.Scene.Pools[0].Model.Name; !errors.Is(first.err, context.Canceled) || got != "cube" || s.screen.state.message != "" {
+		t.Errorf("the first load ended with %v, and %s is shown with %q", first.err, got, s.screen.state.message)
 	}
 }
 
 func TestASpawnThatFailsIsShown(t *testing.T) {
 	s := startSession(t)
-	s.stage.Throw(math32.Vector3{X: 2e6})
+	s.stage.Click(scene.Ray{Origin: math32.Vector3{X: 2e6, Y: 1}, Direction: math32.Vector3{Y: -1}, Length: 2})
 	settle(t, s)
-	if state := s.screen.state; !state.Failure || !strings.Contains(state.Message, "of the origin") || s.stage.Err() != nil {
+	if state := s.screen.state; !state.failure || !strings.Contains(state.message, "of the origin") || s.stage.Err() != nil {
 		t.Errorf("%+v", state)
 	}
 }
@@ -170,7 +170,7 @@ func TestADroppedFileThatAnOutputWouldReplaceIsRefused(t *testing.T) {
 	before := s.stage
 	s.drop([]string{s.dump})
 	settle(t, s)
-	if message := s.screen.state.Message; s.stage != before || !strings.Contains(message, "-dump would replace it") {
+	if message := s.screen.state.message; s.stage != before || !strings.Contains(message, "-dump would replace it") {
 		t.Error(message)
 	}
 }
@@ -202,7 +202,8 @@ func TestEnduranceOfRandomKeysResizesAndMinimising(t *testing.T) {
 			case 1:
 				w.Minimised = random.IntN(4) == 0 // as the callback would: Xvfb has no window manager
 			case 2:
-				s.press([]glfw.Key{glfw.KeyF3, glfw.KeyLeft, glfw.KeyRight}[random.IntN(3)])
+				s.key([]glfw.Key{glfw.KeyF3, glfw.KeyLeft, glfw.KeyRight}[random.IntN(3)], glfw.Press)
+				s.lastKey = keyEvent{}
 				s.x, s.y = random.Float64()*320, random.Float64()*200
 				s.click()
 			default:
@@ -240,8 +241,8 @@ func TestEnduranceOfRandomKeysResizesAndMinimising(t *testing.T) {
 
 func TestAKeyGoesThroughTheClipsAndTheChoiceOutlastsAChangeOfMode(t *testing.T) {
 	s := startSession(t)
-	if s.typed('c'); !strings.Contains(s.screen.state.Message, "no clips") {
-		t.Errorf("with the cube: %q", s.screen.state.Message)
+	if s.typed('c'); !strings.Contains(s.screen.state.message, "no clips") {
+		t.Errorf("with the cube: %q", s.screen.state.message)
 	}
 	s.choose("herd")
 	s.load()

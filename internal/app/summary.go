@@ -24,7 +24,7 @@ func (r *run) describe(res *measure.Result) {
 	res.Spawned, res.Recycled = after.Spawned-r.before.Spawned, after.Recycled-r.before.Recycled
 	res.Refused, res.Created = after.Refused-r.before.Refused, after.Created-r.before.Created
 	for name, p := range st.Pools.All() {
-		s, size := p.Stats(), st.Scene.Pools[len(res.Pools)].Options.Size
+		s, size := p.Stats(), st.Size(name)
 		res.Pools = append(res.Pools, measure.PoolResult{Name: name, Size: size, Total: s.Total, Peak: s.Peak, Recommended: s.Recommended})
 	}
 }

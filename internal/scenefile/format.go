@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -60,6 +61,7 @@ type poolTable struct {
 	Levels      []levelOfDetailTable `toml:"levels" want:"a list, as in [{ model = \"far.obj\", pixels = 40 }]"`
 	Clip        string               `toml:"clip" want:"the name or the number of a clip, in quotes"`
 	Walk        *float64             `toml:"walk" want:"a speed in metres a second, as in 0.5"`
+	Still       bool                 `toml:"still" want:"true or false, in lower case and without quotes"`
 	Size        *int                 `toml:"size" want:"a whole number, as in 1500"`
 	Max         *int                 `toml:"max" want:"a whole number, as in 1500"`
 	Min         int                  `toml:"min" want:"a whole number, as in 1500"`
@@ -167,10 +169,10 @@ func (f *file) check(folder string) (*Scene, error) {
 		return nil, fmt.Errorf("there are %d pools and %d spawners; the limit is %d of each", len(f.Pools), len(f.Spawners), maxSections)
 	}
 	var c checker
-	games := []string{"none", "runner", "bullets"}
+	words := append([]string{"none"}, slices.Sorted(maps.Keys(games()))...)
 	s := &Scene{Studio: c.word("look", f.Look, "studio", "studio", "plain") == 0}
-	if k := c.word("game", f.Game, "none", games...); k > 0 {
-		s.Game = games[k]
+	if k := c.word("game", f.Game, "none", words...); k > 0 {
+		s.Game = words[k]
 	}
 	s.Ground = *cmp.Or(f.Ground, new(s.Studio && f.Level == nil))
 	if f.Level != nil {
@@ -197,7 +199,7 @@ func (f *file) check(folder string) (*Scene, error) {
 	if c.err != nil {
 		return nil, c.err
 	}
-	return s, s.finish()
+	return s, cmp.Or(s.finish(), s.leavePoolsToGame())
 }
 
 func (t cameraTable) check(c *checker) Camera {
@@ -247,6 +249,7 @@ func (t poolTable) check(c *checker, folder string, collide bool) Pool {
 		Clip:        clipName(t.Clip),
 		Walks:       t.Walk != nil,
 		WalkSpeed:   float32(within(c, "walk", t.Walk, 0, 0, maxLength)),
+		Still:       t.Still,
 		Entities:    t.Entities,
 		Collide:     *cmp.Or(t.Collide, &collide),
 		Friction:    float32(within(c, "friction", t.Friction, 0.6, 0, 100)),
@@ -254,6 +257,9 @@ func (t poolTable) check(c *checker, folder string, collide bool) Pool {
 	}
 	if p.Collide = p.Collide && !p.Walks; p.Walks && t.Collide != nil && *t.Collide {
 		c.fail("walk", errors.New("objects that walk do not collide; leave out collide = true, or walk"))
+	}
+	if p.Collide = p.Collide && !p.Still; p.Still && (p.Walks || t.Collide != nil && *t.Collide) {
+		c.fail("still", errors.New("objects that stay still neither walk nor collide; leave out one of the keys"))
 	}
 	for _, color := range t.Colors {
 		digits := strings.TrimPrefix(strings.TrimSpace(color), "#")

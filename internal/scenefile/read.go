@@ -19,9 +19,6 @@ import (
 	"github.com/respawn/respawn/assets"
 )
 
-// Builtins returns the names of the built-in scenes.
-func Builtins() []string { return []string{"cubes", "runner", "bullets", "fountain", "heap", "herd"} }
-
 // Source returns the text of a built-in scene.
 func Source(name string) ([]byte, error) {
 	k, err := Choose(name, Builtins())
@@ -40,10 +37,26 @@ func Load(name string) (*Scene, error) {
 	if notBuiltin == nil {
 		return parse(strings.ToLower(name), text)
 	}
-	info, err := os.Stat(name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`):
+	if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
 		return nil, fmt.Errorf("%w: %w", ErrUnknown, notBuiltin)
+	}
+	s, err := LoadFS(disk{}, name)
+	if err == nil {
+		s.File = name
+	}
+	return s, err
+}
+
+// disk takes any path that the system does, which os.DirFS does not.
+type disk struct{}
+
+func (disk) Open(name string) (fs.File, error)     { return os.Open(name) }
+func (disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
+
+// LoadFS returns the scene in a file of fsys.
+func LoadFS(fsys fs.FS, name string) (*Scene, error) {
+	info, err := fs.Stat(fsys, name)
+	switch {
 	case err != nil:
 		return nil, fmt.Errorf("scene file: %w; check the path, or start one with -print-scene cubes", err)
 	case !info.Mode().IsRegular():
@@ -51,14 +64,11 @@ func Load(name string) (*Scene, error) {
 	case info.Size() > maxBytes:
 		return nil, fmt.Errorf("%s is over %d MiB, the limit for a scene file; for a mesh, use -model", name, maxBytes>>20)
 	}
-	if text, err = os.ReadFile(name); err != nil {
+	text, err := fs.ReadFile(fsys, name)
+	if err != nil {
 		return nil, err
 	}
-	s, err := parse(name, text)
-	if err == nil {
-		s.File = name
-	}
-	return s, err
+	return parse(name, text)
 }
 
 func parse(name string, raw []byte) (*Scene, error) {

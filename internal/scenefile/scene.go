@@ -32,7 +32,7 @@ const (
 type Scene struct {
 	Name     string // as the user gave it
 	File     string // that it was read from; empty if it is built in
-	Game     string // "", "runner" or "bullets": rules that drive the pools
+	Game     string // whose rules drive the pools; empty for none
 	Studio   bool   // anti-aliasing, shadows and flashes
 	Ground   bool
 	Detail   float32 // how wrong a level of detail may look, in pixels; 0 draws the full mesh
@@ -59,6 +59,7 @@ type Pool struct {
 	Clip                  string          // that its objects loop: a name, a number, NoClip, or empty to have one chosen
 	Walks                 bool            // straight on along the ground, each on a heading of its own
 	WalkSpeed             float32
+	Still                 bool // its objects stay where they are put
 	Options               pool.Options
 	Colors                []uint32 // 0xRRGGBB, taken in turn
 	Entities              bool     // in every mode, as for particles

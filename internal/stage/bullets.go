@@ -5,7 +5,10 @@ import (
 
 	"github.com/g3n/engine/math32"
 
+	spec "github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene"
+	"github.com/respawn/respawn/scene/scenefile"
 	"github.com/respawn/respawn/spawner"
 )
 
@@ -21,82 +24,69 @@ const (
 )
 
 type bullets struct {
-	bullets, drones, flashes, turret, sparks             *objectPool
-	startFlight, startOrbit, startFade, releaseWhenFaded func(pool.Handle)
-	debris, arrivals                                     *spawner.Emitter
+	bullets, drones, flashes, turret, sparks *scenefile.Pool
+	debris, arrivals                         *spawner.Emitter
 
-	gun       pool.Handle
-	heading   float32
-	turn      float32
-	targets   []target          // the drones of this step
-	addTarget func(pool.Handle) // made once, since a new closure is allocated
-	steps     int64
-	hits      int
+	gun     pool.Handle
+	heading float32
+	turn    float32
+	steps   int64
+	hits    int
 }
 
-type target struct {
-	drone pool.Handle
-	at    math32.Vector3
-}
-
-func newBullets(st *Stage) *bullets {
+func newBullets(s *scenefile.Scene, seed uint64) rules {
 	g := &bullets{
-		bullets: st.pool("bullets"), drones: st.pool("drones"), flashes: st.pool("flashes"), turret: st.pool("turret"), sparks: st.pool(sparksPool),
-		debris: st.newBurst(-2, 0.4, 4.5, 8), arrivals: st.newBurst(-3, 0, 1, 0), turn: sweep, targets: make([]target, 0, 64),
+		bullets: s.Pool("bullets"), drones: s.Pool("drones"), flashes: s.Pool("flashes"), turret: s.Pool("turret"), sparks: s.Pool(spec.Sparks),
+		debris: newBurst(spec.Stream(seed, -2), 0.4, 4.5, 8), arrivals: newBurst(spec.Stream(seed, -3), 0, 1, 0), turn: sweep,
 	}
-	g.addTarget = func(h pool.Handle) { g.targets = append(g.targets, target{h, g.drones.transform(h).Position}) }
-	g.startFlight, g.startOrbit, g.startFade = g.bullets.newTask(g.fly), g.drones.newTask(g.orbit), g.flashes.newTask(g.fade)
-	g.releaseWhenFaded = g.flashes.newReleaseTest(func(h pool.Handle) bool { return g.flashes.transform(h).Scale.X < 0.2 })
-	for k := range st.emitters {
-		if st.emitters[k].pool == g.bullets {
-			st.emitters[k].spawn = g.fire
+	g.bullets.OnStep(g.fly)
+	g.drones.OnStep(g.orbit)
+	g.flashes.OnStep(g.fade)
+	for _, sp := range s.Spawners {
+		if sp.Pool == g.bullets {
+			sp.Spawn = g.fire
 		}
 	}
 	return g
 }
 
-func (g *bullets) fly(bullet pool.Handle) bool {
-	t, velocity := g.bullets.transform(bullet), g.bullets.motion(bullet).Velocity
+func (g *bullets) fly(bullet pool.Handle) {
+	t, _ := g.bullets.Transform(bullet)
+	velocity := g.bullets.Motion(bullet).Velocity
 	t.Position.Add(velocity.MultiplyScalar(stepSeconds))
 	_ = g.bullets.SetTransform(bullet, t)
-	for _, target := range g.targets {
-		if target.at.DistanceToSquared(&t.Position) < hitRadius*hitRadius && g.drones.Release(target.drone) == nil {
-			g.explode(target.at)
-			_ = g.bullets.Release(bullet)
-			break
-		}
+	if drone, _, hit := g.drones.Nearest(t.Position, hitRadius, pool.Handle{}); hit {
+		g.explode(drone)
+		_ = g.bullets.Release(bullet)
 	}
-	return true
 }
 
-func (g *bullets) orbit(drone pool.Handle) bool {
-	t, turn := g.drones.transform(drone), turnedAbout(math32.Vector3{Y: 1}, g.drones.motion(drone).Spin.Y*stepSeconds)
+func (g *bullets) orbit(drone pool.Handle) {
+	t, _ := g.drones.Transform(drone)
+	turn := turnedAbout(math32.Vector3{Y: 1}, g.drones.Motion(drone).Spin.Y*stepSeconds)
 	t.Position.ApplyQuaternion(&turn)
 	t.Position.Y += (muzzleHeight - t.Position.Y) * 0.05
 	t.Rotation.Multiply(&turn).Normalize()
 	_ = g.drones.SetTransform(drone, t)
-	return true
 }
 
-func (g *bullets) fade(flash pool.Handle) bool {
-	t := g.flashes.transform(flash)
-	t.Scale.SubScalar(0.14)
-	_ = g.flashes.SetTransform(flash, t)
-	g.flashes.dimGlow(flash, 16)
-	return true
-}
-
-func (g *bullets) explode(at math32.Vector3) {
-	g.hits++
-	burst(g.sparks, g.debris, at, 60)
-	if flash := g.flashes.spawn(at, spawner.Motion{}); flash.Alive() {
-		t := g.flashes.transform(flash)
-		t.Scale.MultiplyScalar(2.8)
-		_ = g.flashes.SetTransform(flash, t)
-		g.flashes.setGlow(flash, 255)
-		g.startFade(flash)
-		g.releaseWhenFaded(flash)
+func (g *bullets) fade(flash pool.Handle) {
+	t, _ := g.flashes.Transform(flash)
+	if t.Scale.SubScalar(0.14); t.Scale.X < 0.2 {
+		_ = g.flashes.Release(flash)
+		return
 	}
+	_ = g.flashes.SetTransform(flash, t)
+	_ = g.flashes.SetColor(flash, g.flashes.Color(flash).Glowing(uint8(90*t.Scale.X)))
+}
+
+func (g *bullets) explode(drone pool.Handle) {
+	t, _ := g.drones.Transform(drone)
+	_ = g.drones.Release(drone)
+	g.hits++
+	burst(g.sparks, g.debris, t.Position, 60)
+	flash := g.flashes.Spawn(t.Position, spawner.Motion{})
+	_ = g.flashes.SetTransform(flash, scene.Transform{Pose: scene.Pose{Position: t.Position}, Scale: *t.Scale.MultiplyScalar(2.8)})
 }
 
 func bearing(angle, length float32) math32.Vector3 {
@@ -108,29 +98,25 @@ func (g *bullets) fire(_ math32.Vector3, m spawner.Motion) pool.Handle {
 	aim, muzzle := bearing(g.heading, bulletSpeed), bearing(g.heading, muzzleReach)
 	m.Velocity.Add(&aim)
 	muzzle.Y = muzzleHeight
-	h := g.bullets.spawn(muzzle, m)
-	g.startFlight(h)
-	return h
+	return g.bullets.Spawn(muzzle, m)
 }
 
 func (g *bullets) step() {
 	if !g.gun.Alive() {
-		g.gun = g.turret.spawn(math32.Vector3{Y: g.turret.standing}, spawner.Motion{})
+		g.gun = g.turret.Spawn(math32.Vector3{Y: standing(g.turret)}, spawner.Motion{})
 	}
 	if g.heading = math32.Mod(g.heading+g.turn, 2*math32.Pi); g.gun.Alive() {
-		gun := g.turret.transform(g.gun)
+		gun, _ := g.turret.Transform(g.gun)
 		gun.Rotation = turnedAbout(math32.Vector3{Y: 1}, g.heading)
 		_ = g.turret.SetTransform(g.gun, gun)
 	}
-	if g.steps++; g.steps <= maxDrones || g.steps%droneSteps == 0 && g.drones.Len() < maxDrones {
+	if g.steps++; g.steps <= maxDrones || g.steps%droneSteps == 0 && g.drones.Stats().Active < maxDrones {
 		_, motion := g.arrivals.Next()
 		random := motion.Velocity // from -1 to 1 in x and z
 		at := bearing(random.X*math32.Pi, 9.5+2.5*random.Z)
 		at.Y = min(float32(g.steps), 14) // the first are there at once, the others drop in
-		g.startOrbit(g.drones.spawn(at, spawner.Motion{Spin: math32.Vector3{Y: 0.15*random.Z - 0.35}}))
+		g.drones.Spawn(at, spawner.Motion{Spin: math32.Vector3{Y: 0.15*random.Z - 0.35}})
 	}
-	g.targets = g.targets[:0]
-	g.drones.each(g.addTarget)
 }
 
 func (g *bullets) steer(by int) { g.turn = -sweep * float32(by) }

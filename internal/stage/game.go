@@ -1,74 +1,88 @@
 package stage
 
 import (
-	"fmt"
-	"slices"
-
+	"github.com/g3n/engine/camera"
+	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/math32"
+	"github.com/g3n/engine/window"
 
-	"github.com/respawn/respawn/internal/scenefile"
+	"github.com/respawn/respawn/pool"
+	"github.com/respawn/respawn/scene"
+	"github.com/respawn/respawn/scene/overlay"
 )
 
-// A game is rules that drive some pools of a scene, which it finds by name.
-type game interface {
-	// step runs after the pools' tasks.
-	step()
-	steer(by int)
-	appendScore(text []byte) []byte
+// Game is all that the program needs of what it plays. Root, Pools, Step and Close are required.
+//
+// A game that builds its own nodes and pools joins the program in three moves:
+//
+//  1. A scene file, assets/scenes/NAME.toml, with game = "NAME" and one [[pool]] that has the name, the
+//     size and the model of the game's main pool. That pool is not built: it is what -n and -model change.
+//  2. NAME in Builtins and games, in internal/scenefile/games.go.
+//  3. A case in [Stage.start] that returns a Game. It finds the mode, the seed and the threads in
+//     st.Options, the size in st.Scene.Pools[0].Options.Size, and the model, loaded, in st.Models[0].
+//     It may run on any goroutine, and calls no GL.
+//
+// The program does the rest through Pools. It blends them, sets their detail and instancing, colours
+// their levels, takes state_hash and -dump from their poses, and calls ReleaseAll for R.
+type Game struct {
+	Root  *core.Node // with its lights and its ground
+	Pools *pool.Registry
+	Step  func() // by 1/60 s. It counts as tasks, unless it enters other phases of the stage's Watch
+	Close func()
+
+	Background math32.Color
+	Shadows    *scene.Shadows // the program renders them, and Close closes them
+
+	// Camera is one that the game moves. Without it, the user orbits Target, starting at Eye.
+	Camera      *camera.Camera
+	Eye, Target math32.Vector3
+
+	// Frame is called before each frame, which is drawn at share blend of the way through the last step.
+	Frame func(blend float32)
+	// Overlay adds the game's lines and marks.
+	Overlay func(hud *overlay.Overlay, cam camera.ICamera)
+
+	// Key is told when a key goes down or up. It reports whether it is the game's, and not the program's.
+	Key func(key window.Key, down bool) (taken bool)
+	// Aim is told the ray under the pointer before each frame's steps, and Click that of a click.
+	Aim, Click func(scene.Ray)
+
+	Speed func(name string, h pool.Handle) float32 // of an object of that pool, for -dump
+	Err   func() error                             // what has failed since it was last asked
 }
 
-const sparksPool = "sparks"
-
-func gamePools(game string) []string {
-	switch game {
+// start is the one place where the game is chosen.
+func (st *Stage) start() (Game, error) {
+	switch st.Scene.Game {
 	case "runner":
-		return []string{"coins", "barriers", "chunks", "player", sparksPool}
+		return st.playFile(newRunner)
 	case "bullets":
-		return []string{"bullets", "drones", "flashes", "turret", sparksPool}
+		return st.playFile(newBullets)
 	}
-	return nil
+	return st.playFile(nil)
 }
 
-// pool returns nil if the scene has no pool of that name.
-func (st *Stage) pool(name string) *objectPool {
-	if k := slices.IndexFunc(st.Scene.Pools, func(p scenefile.Pool) bool { return p.Name == name }); k >= 0 {
-		return st.pools[k]
+// fillIn gives the optional functions one that does nothing.
+func (g *Game) fillIn() {
+	if g.Frame == nil {
+		g.Frame = func(float32) {}
 	}
-	return nil
-}
-
-func (st *Stage) startGame() error {
-	s := st.Scene
-	for _, name := range gamePools(s.Game) {
-		if st.pool(name) == nil {
-			return fmt.Errorf("%s: the game needs a pool named %q; see -print-scene %s", s.Name, name, s.Game)
-		}
+	if g.Overlay == nil {
+		g.Overlay = func(*overlay.Overlay, camera.ICamera) {}
 	}
-	switch s.Game {
-	case "runner":
-		st.game = newRunner(st)
-	case "bullets":
-		st.game = newBullets(st)
+	if g.Key == nil {
+		g.Key = func(window.Key, bool) bool { return false }
 	}
-	return nil
-}
-
-// Steer passes an arrow key to the game: -1 for left, 1 for right, 0 for another.
-func (st *Stage) Steer(by int) {
-	if st.game != nil {
-		st.game.steer(by)
+	if g.Aim == nil {
+		g.Aim = func(scene.Ray) {}
 	}
-}
-
-// AppendScore appends the game's line of text, if there is a game.
-func (st *Stage) AppendScore(text []byte) []byte {
-	if st.game == nil {
-		return text
+	if g.Click == nil {
+		g.Click = func(scene.Ray) {}
 	}
-	return st.game.appendScore(text)
-}
-
-func turnedAbout(axis math32.Vector3, angle float32) (q math32.Quaternion) {
-	q.SetFromAxisAngle(&axis, angle)
-	return q
+	if g.Speed == nil {
+		g.Speed = func(string, pool.Handle) float32 { return 0 }
+	}
+	if g.Err == nil {
+		g.Err = func() error { return nil }
+	}
 }

@@ -6,8 +6,10 @@ import (
 
 	"github.com/g3n/engine/math32"
 
+	spec "github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
+	"github.com/respawn/respawn/scene/scenefile"
 	"github.com/respawn/respawn/spawner"
 )
 
@@ -26,8 +28,7 @@ const (
 )
 
 type runner struct {
-	coins, barriers, chunks, player, sparks *objectPool
-	startChunk, startCoin, startBarrier     func(pool.Handle) // their tasks
+	coins, barriers, chunks, player, sparks *scenefile.Pool
 	glitter, wreck                          *spawner.Emitter
 	seed                                    uint64
 
@@ -42,26 +43,27 @@ type runner struct {
 	collected int
 }
 
-func newRunner(st *Stage) *runner {
+func newRunner(s *scenefile.Scene, seed uint64) rules {
 	r := &runner{
-		coins: st.pool("coins"), barriers: st.pool("barriers"), chunks: st.pool("chunks"), player: st.pool("player"), sparks: st.pool(sparksPool),
-		glitter: st.newBurst(-2, 0.2, 2.5, 6), wreck: st.newBurst(-3, 0.6, 7, 10), seed: st.seed(-4),
+		coins: s.Pool("coins"), barriers: s.Pool("barriers"), chunks: s.Pool("chunks"), player: s.Pool("player"), sparks: s.Pool(spec.Sparks),
+		glitter: newBurst(spec.Stream(seed, -2), 0.2, 2.5, 6), wreck: newBurst(spec.Stream(seed, -3), 0.6, 7, 10), seed: spec.Stream(seed, -4),
 	}
-	r.startChunk, r.startCoin, r.startBarrier = r.chunks.newTask(r.moveChunk), r.coins.newTask(r.moveCoin), r.barriers.newTask(r.moveBarrier)
+	r.chunks.OnStep(r.moveChunk)
+	r.coins.OnStep(r.moveCoin)
+	r.barriers.OnStep(r.moveBarrier)
 	return r
 }
 
-func (r *runner) moveChunk(h pool.Handle) bool {
-	if t := r.chunks.transform(h); t.Position.Z >= chunkLength {
+func (r *runner) moveChunk(h pool.Handle) {
+	if t, _ := r.chunks.Transform(h); t.Position.Z >= chunkLength {
 		_ = r.chunks.Release(h) // and with it the barriers and coins that it still owns
 	} else {
 		approach(r.chunks, h, t)
 	}
-	return true
 }
 
-func (r *runner) moveCoin(h pool.Handle) bool {
-	if t := r.coins.transform(h); r.touches(t.Position) {
+func (r *runner) moveCoin(h pool.Handle) {
+	if t, _ := r.coins.Transform(h); r.touches(t.Position) {
 		r.collected++
 		burst(r.sparks, r.glitter, t.Position, 12)
 		_ = r.coins.Release(h)
@@ -69,19 +71,17 @@ func (r *runner) moveCoin(h pool.Handle) bool {
 		t.Rotation = turnedAbout(math32.Vector3{Y: 1}, t.Position.Z*0.3+float32(r.steps%628)*0.02)
 		approach(r.coins, h, t)
 	}
-	return true
 }
 
-func (r *runner) moveBarrier(h pool.Handle) bool {
-	t := r.barriers.transform(h)
+func (r *runner) moveBarrier(h pool.Handle) {
+	t, _ := r.barriers.Transform(h)
 	r.crashed = r.crashed || r.touches(t.Position)
 	approach(r.barriers, h, t)
-	return true
 }
 
 // approach puts an object a stride nearer than t. It also darkens what is far, so that new chunks
 // come out of the night and do not pop up.
-func approach(p *objectPool, h pool.Handle, t scene.Transform) {
+func approach(p *scenefile.Pool, h pool.Handle, t scene.Transform) {
 	t.Position.Z += stride
 	light := uint8(255 * min(max(1.5*(1+t.Position.Z/(chunksAhead*chunkLength)), 0.15), 1))
 	_ = p.SetTransform(h, t)
@@ -100,15 +100,14 @@ func (r *runner) layout(chunk int64) (safe int, bits uint64) {
 }
 
 func (r *runner) spawnChunk(chunk int64, z float32) {
-	place := func(p *objectPool, start func(pool.Handle), x, y, z float32) pool.Handle {
-		h := p.spawn(math32.Vector3{X: x, Y: y, Z: z - stride}, spawner.Motion{})
-		if h.Alive() {
-			approach(p, h, p.transform(h))
-			start(h)
+	place := func(p *scenefile.Pool, x, y, z float32) pool.Handle {
+		h := p.Spawn(math32.Vector3{X: x, Y: y, Z: z - stride}, spawner.Motion{})
+		if t, live := p.Transform(h); live {
+			approach(p, h, t)
 		}
 		return h
 	}
-	owner := place(r.chunks, r.startChunk, 0, r.chunks.standing-roadHeight, z)
+	owner := place(r.chunks, 0, standing(r.chunks)-roadHeight, z)
 	if !owner.Alive() || chunk < 2 { // a clear start
 		return
 	}
@@ -116,11 +115,11 @@ func (r *runner) spawnChunk(chunk int64, z float32) {
 	for lane := -1; lane <= 1; lane++ {
 		x, random := float32(lane)*laneWidth, bits>>(8*(lane+1))%8
 		if lane != safe && random < 5 {
-			_ = pool.Own(owner, place(r.barriers, r.startBarrier, x, r.barriers.standing, z+barrierZ))
+			_ = pool.Own(owner, place(r.barriers, x, standing(r.barriers), z+barrierZ))
 		}
 		if lane == safe || random == 0 || random == 7 {
 			for k := range 4 {
-				_ = pool.Own(owner, place(r.coins, r.startCoin, x, 0.8, z+2-2*float32(k)))
+				_ = pool.Own(owner, place(r.coins, x, 0.8, z+2-2*float32(k)))
 			}
 		}
 	}
@@ -154,7 +153,7 @@ func (r *runner) restart() {
 	for chunk := range int64(chunksAhead + 1) {
 		r.spawnChunk(chunk, float32(-chunk*chunkLength))
 	}
-	r.ship = r.player.spawn(math32.Vector3{Y: 0.7}, spawner.Motion{})
+	r.ship = r.player.Spawn(math32.Vector3{Y: 0.7}, spawner.Motion{})
 }
 
 func (r *runner) run() {
@@ -166,7 +165,7 @@ func (r *runner) run() {
 	}
 	shift := (float32(r.lane)*laneWidth - r.x) * 0.16
 	r.x += shift
-	ship := r.player.transform(r.ship)
+	ship, _ := r.player.Transform(r.ship)
 	ship.Position.X, ship.Rotation = r.x, turnedAbout(math32.Vector3{Z: 1}, -1.6*shift)
 	_ = r.player.SetTransform(r.ship, ship)
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/g3n/engine/math32"
+	"github.com/g3n/engine/window"
 
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
@@ -30,7 +31,7 @@ func play(t testing.TB, name string, n int, mode stage.Mode) *stage.Stage {
 	if err != nil {
 		t.Fatal(err)
 	}
-	models, err := stage.NewLoader().Load(t.Context(), s, scene.LoadOptions{NoLevels: true})
+	models, err := scenefile.NewLoader().Load(t.Context(), s, scene.LoadOptions{NoLevels: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,14 +52,14 @@ func run(st *stage.Stage, steps int) {
 }
 
 func stats(st *stage.Stage, name string) pool.Stats {
-	p, err := pool.Lookup[pool.Managed](&st.Pools, name)
+	p, err := pool.Lookup[pool.Managed](st.Pools, name)
 	if err != nil {
 		panic(err)
 	}
 	return p.Stats()
 }
 
-func score(st *stage.Stage) string { return string(st.AppendScore(nil)) }
+func score(st *stage.Stage) string { return st.Score() }
 
 func TestTheRunnerPlaysItselfAndStaysExactForHours(t *testing.T) {
 	st := play(t, "runner", 0, stage.ECS)
@@ -88,7 +89,7 @@ func TestACrashReleasesEverythingAndTheRunnerRestarts(t *testing.T) {
 	for mode := range stage.ECS + 1 {
 		st := play(t, "runner", 0, mode)
 		st.Step()
-		st.Steer(0)
+		st.Key(window.KeyUp, true)
 		for step := 0; !strings.Contains(score(st), "crashed"); step++ {
 			if st.Step(); step > 3600 {
 				t.Fatal("a minute straight ahead without a crash")
@@ -124,7 +125,7 @@ func TestEverySceneGoesOnAfterReleaseAllAndClicksAtAnySize(t *testing.T) {
 				st := play(t, name, n, mode)
 				for range 3 {
 					run(st, 100)
-					st.Throw(math32.Vector3{X: 1, Y: 2, Z: 2})
+					st.Click(scene.Ray{Origin: math32.Vector3{X: 1, Y: 0.01, Z: 2}, Direction: math32.Vector3{Y: -1}, Length: 1})
 					st.Step()
 					st.Pools.ReleaseAll()
 				}
@@ -187,14 +188,14 @@ func TestAClickPicksTheNearestObjectOnItsRayUntilThatLifeEnds(t *testing.T) {
 	at, _ := cubes.Transform(highest)
 	at.Position.Y += 5
 	st.Click(scene.Ray{Origin: at.Position, Direction: math32.Vector3{Y: -1}, Length: 100})
-	got, ok := st.Picked()
+	got, age := st.Picked()
 	// One is spawned in each step, and the slots are taken in turn.
-	spawn := 400 - int(got.Age/spawner.Step)
-	if !ok || got.Handle != highest || got.Handle.Slot() != (spawn-1)%150 || got.Handle.Life() != uint64(spawn-1)/150+1 || stats(st, "cubes").Spawned != 400 {
-		t.Errorf("picked %+v in life %d, want %v", got, got.Handle.Life(), highest)
+	spawn := 400 - int(age/spawner.Step)
+	if got != highest || got.Slot() != (spawn-1)%150 || got.Life() != uint64(spawn-1)/150+1 || stats(st, "cubes").Spawned != 400 {
+		t.Errorf("picked %+v in life %d, want %v", got, got.Life(), highest)
 	}
 	run(st, 150)
-	if _, ok := st.Picked(); ok {
+	if got, _ := st.Picked(); got.Alive() {
 		t.Error("the slot's next life is picked")
 	}
 }

@@ -1,19 +1,18 @@
 package view
 
 import (
+	"cmp"
 	"image"
 
+	"github.com/g3n/engine/camera"
 	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/gls"
-	"github.com/g3n/engine/light"
 	"github.com/g3n/engine/math32"
 	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/scene"
 )
-
-const shadowMapSide = 1024
 
 // View draws one stage at a time.
 type View struct {
@@ -28,16 +27,13 @@ type View struct {
 	offscreen    framebuffer // stands in for the window's, for a capture or a picture of another size
 	isOffscreen  bool        // the last frame is there
 
-	home   math32.Vector3 // where the camera started
-	framed bool           // that was chosen for the model, and not by the scene
-
 	stage   *stage.Stage
+	blended []scene.Transformer
 	pools   []scene.Drawable
-	root    *core.Node
-	look    look
-	ground  *scene.EntityPool // nil without one
-	shadows *scene.Shadows    // nil in the plain look
+	counted []triangleCounter // with the level and the ground
 }
+
+type triangleCounter interface{ DrawnTriangles() int }
 
 // New returns a view with no stage yet.
 func New(w *Window, instanced bool) (_ *View, err error) {
@@ -48,48 +44,36 @@ func New(w *Window, instanced bool) (_ *View, err error) {
 	return v, err
 }
 
-// Show takes the place of the earlier stage. The camera stays where it is if the scene is the same,
-// unless it has to frame another model.
-func (v *View) Show(st *stage.Stage) (err error) {
-	v.Close()
-	s := st.Scene
-	eye, target := st.Camera()
-	distance := eye.DistanceTo(&target)
-	framed := eye != s.Eye()
-	if v.stage == nil || v.stage.Scene.Name != s.Name || (framed || v.framed) && eye != v.home {
-		v.Orbit = newOrbit(eye, target, s.Camera.FOV, 8*distance+200)
+// Show takes the place of the earlier stage. With keepOrbit, the camera stays where the user has put it.
+func (v *View) Show(st *stage.Stage, keepOrbit bool) {
+	if !keepOrbit {
+		v.Orbit = newOrbit(st.Eye, st.Target, st.Scene.Camera.FOV, 8*st.Eye.DistanceTo(&st.Target)+200)
 	}
-	v.home, v.framed = eye, framed
-	v.stage, v.pools, v.look, v.root = st, st.Drawables(), lookFor(s.Studio), core.NewNode()
-	sun := light.NewDirectional(&v.look.sun, 1)
-	sun.SetPositionVec(&v.look.toSun)
-	v.root.Add(sun).Add(light.NewAmbient(&v.look.ambient, 1)).Add(st.Root)
+	v.stage, v.pools, v.blended, v.counted = st, st.Drawables(), stage.PoolsOf[scene.Transformer](st), countersUnder(st.Root)
 	v.SetInstancing(v.instanced)
 	v.ShowLevels(v.showLevels)
 	for _, p := range v.pools {
-		p.SetDetail(s.Detail)
+		p.SetDetail(st.Scene.Detail)
 	}
+}
 
-	if s.Studio {
-		v.shadows = scene.NewShadows(sun, max(0.9*distance, 1.45*s.Reach()+8), shadowMapSide)
-		if v.shadows.Centre = target; s.Level.Name == "" {
-			v.shadows.Centre.Y = 0
-		}
-		for _, p := range v.pools {
-			v.shadows.Add(p)
-		}
+func countersUnder(node core.INode) (all []triangleCounter) {
+	if counter, is := node.(triangleCounter); is {
+		return []triangleCounter{counter}
 	}
-	if s.Ground {
-		if v.ground, err = v.look.newGround(max(1.25*distance, 2*s.Reach())); err != nil {
-			return err
-		}
-		v.ground.SetPosition(target.X, 0, target.Z)
-		v.root.Add(v.ground) // last, so that what stands on it spares its pixels
-		if v.shadows != nil {
-			v.shadows.AddReceiver(v.ground)
-		}
+	for _, child := range node.Children() {
+		all = append(all, countersUnder(child)...)
 	}
-	return nil
+	return all
+}
+
+// Camera returns the game's own, or the one that orbits.
+func (v *View) Camera() *camera.Camera { return cmp.Or(v.stage.Camera, v.Orbit.camera) }
+
+// RayAt returns the ray through a point of the window.
+func (v *View) RayAt(x, y float64) scene.Ray {
+	size := v.window.Points
+	return scene.PixelRay(v.Camera(), float32(x), float32(y), float32(size.X), float32(size.Y))
 }
 
 // Instanced reports whether pools are drawn as batches.
@@ -116,7 +100,7 @@ func (v *View) ShowLevels(on bool) {
 
 // Remember notes the poses from which Draw blends. Call it before a frame's last step.
 func (v *View) Remember() {
-	for _, p := range v.pools {
+	for _, p := range v.blended {
 		p.Remember()
 	}
 }
@@ -124,11 +108,12 @@ func (v *View) Remember() {
 // Draw draws the stage at share blend of the way through its last step, and leaves the picture bound
 // for an overlay. With capture, [View.Capture] can read it.
 func (v *View) Draw(blend float32, capture bool) error {
-	for _, p := range v.pools {
+	for _, p := range v.blended {
 		p.SetBlend(blend)
 	}
-	if v.shadows != nil {
-		if err := v.shadows.Render(v.window.GL); err != nil {
+	v.stage.Frame(blend)
+	if v.stage.Shadows != nil {
+		if err := v.stage.Shadows.Render(v.window.GL); err != nil {
 			return err
 		}
 	}
@@ -172,7 +157,7 @@ func (v *View) CopyToWindow() {
 }
 
 // DrawEmpty takes the place of Draw while there is no stage yet.
-func (v *View) DrawEmpty() { v.clear(v.window.Picture, lookFor(true).background) }
+func (v *View) DrawEmpty() { v.clear(v.window.Picture, math32.Color{R: 0.063, G: 0.075, B: 0.11}) }
 
 func (v *View) clear(size image.Point, c math32.Color) {
 	gs := v.window.GL
@@ -182,43 +167,30 @@ func (v *View) clear(size image.Point, c math32.Color) {
 }
 
 func (v *View) render(size image.Point) error {
-	v.clear(size, v.look.background)
-	v.Orbit.aim(float32(size.X) / float32(size.Y))
+	v.clear(size, v.stage.Background)
+	v.Orbit.aim()
+	v.Camera().SetAspect(float32(size.X) / float32(size.Y))
 	if v.instanced {
-		return v.renderer.Render(v.root, v.Orbit.camera)
+		return v.renderer.Render(v.stage.Root, v.Camera())
 	}
-	return v.renderer.RenderStock(v.root, v.Orbit.camera)
+	return v.renderer.RenderStock(v.stage.Root, v.Camera())
 }
 
 // DrawCalls returns the number that the last Draw made, shadows included.
 func (v *View) DrawCalls() int {
-	if v.shadows == nil {
+	if v.stage.Shadows == nil {
 		return v.renderer.DrawCalls()
 	}
-	return v.renderer.DrawCalls() + v.shadows.DrawCalls()
+	return v.renderer.DrawCalls() + v.stage.Shadows.DrawCalls()
 }
 
 // Triangles returns how many the last Draw sent to GL, those of the shadows and the ground included.
 func (v *View) Triangles() (n int) {
-	for _, p := range v.pools {
+	for _, p := range v.counted {
 		n += p.DrawnTriangles()
 	}
-	if v.ground != nil {
-		n += v.ground.DrawnTriangles()
-	}
-	if v.shadows != nil {
-		n += v.shadows.DrawnTriangles()
+	if v.stage.Shadows != nil {
+		n += v.stage.Shadows.DrawnTriangles()
 	}
 	return n
-}
-
-// Close frees what Show made. The stage is its maker's to close.
-func (v *View) Close() {
-	if v.ground != nil {
-		v.ground.Close()
-	}
-	if v.shadows != nil {
-		v.shadows.Close()
-	}
-	v.ground, v.shadows = nil, nil
 }

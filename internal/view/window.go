@@ -1,4 +1,4 @@
-// Package view shows a stage in a window: the GL context, the camera, the lights and the ground.
+// Package view shows a stage in a window: the GL context, the camera and anti-aliasing.
 // Everything here belongs to the main thread.
 package view
 

@@ -80,7 +80,7 @@ func (h *history) noteMean(recent sample) {
 		if len(h.means) == maxLabels {
 			h.means = slices.Delete(h.means, 0, 1)
 		}
-		k, h.means = len(h.means), append(slices.Grow(h.means, maxLabels-len(h.means)), labelMean{})
+		k, h.means = len(h.means), append(h.means, labelMean{})
 	}
 	h.means[k] = labelMean{recent.label, recent.step}
 }

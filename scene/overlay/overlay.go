@@ -54,6 +54,7 @@ func New(gs *gls.GLS) (*Overlay, error) {
 		return nil, err
 	}
 	o := &Overlay{Panel: true, lines: make([]line, 0, maxLines), chars: make(text, 0, 4096), marks: make([]mark, 0, maxLines), row: make(text, 0, 256)}
+	o.means = make([]labelMean, 0, maxLabels)
 	o.SetLabel("", teal)
 	o.Skip()
 	if err := o.init(gs); err != nil {

@@ -1,4 +1,4 @@
-package stage
+package scenefile
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/internal/measure"
+	spec "github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/spawner"
@@ -19,7 +20,7 @@ import (
 type movement uint8
 
 const (
-	kinematic movement = iota // a game's tasks
+	still     movement = iota // the program
 	ballistic                 // gravity, and bounces on the ground
 	walking                   // straight on along the ground
 	dynamic                   // a rigid body each
@@ -46,13 +47,14 @@ type behavior struct {
 	failed func(error) // is told why a spawn failed, unless the pool refused it
 }
 
-// An objectPool is one pool of a scene. All that uses it is the same in every mode.
-type objectPool struct {
-	scene.Drawable
-	untypedPool
+// Pool is one pool of a scene. Code that uses it is the same whether its objects are nodes or entities.
+type Pool struct {
+	scene.Drawable // a *scene.NodePool or a *scene.EntityPool
+
+	objects untypedPool
 	behavior
 
-	// These two are all that the mode decides.
+	// These two are all that the kind of object decides.
 	create  func(at scene.Pose, c scene.Color) (pool.Handle, error)
 	moveAll func() // nil if a task or a body moves each object
 
@@ -60,7 +62,7 @@ type objectPool struct {
 	binding    *rigid.Binding // nil unless dynamic
 	startFlash func(pool.Handle)
 	nextColor  int
-	clip       clip
+	clip       spec.Clip
 }
 
 type drawable[T any] interface {
@@ -68,9 +70,9 @@ type drawable[T any] interface {
 	rigid.Objects[T]
 }
 
-// newObjectPool leaves create and moveAll to its caller. node and objects are two faces of one pool.
-func newObjectPool[T any](node drawable[T], objects *pool.Pool[T], b behavior, opts pool.Options) (p *objectPool, err error) {
-	p = &objectPool{Drawable: node, untypedPool: typedPool[T]{objects}, behavior: b, motions: pool.Attach[spawner.Motion](objects)}
+// wrapPool leaves create and moveAll to its caller. node and objects are two faces of one pool.
+func wrapPool[T any](node drawable[T], objects *pool.Pool[T], b behavior, opts pool.Options) (p *Pool, err error) {
+	p = &Pool{Drawable: node, objects: typedPool[T]{objects}, behavior: b, motions: pool.Attach[spawner.Motion](objects)}
 	if b.movement == dynamic {
 		if p.binding, err = rigid.Bind(b.world, node, b.body); err != nil {
 			objects.Close()
@@ -81,17 +83,19 @@ func newObjectPool[T any](node drawable[T], objects *pool.Pool[T], b behavior, o
 		// Expiry comes last in an update, so the first object to go marks where releasing begins.
 		objects.OnDespawn(func(pool.Handle, *T) { b.watch.Enter(measure.Releasing) })
 	}
-	p.startFlash = p.newTask(func(h pool.Handle) bool { return p.dimGlow(h, 8) })
+	p.startFlash = p.objects.newTask(p.dimGlow)
 	return p, nil
 }
 
-// spawn returns the zero Handle if the pool refuses.
-func (p *objectPool) spawn(at math32.Vector3, m spawner.Motion) pool.Handle {
+// Spawn starts an object with the colour, clip, body and movement that the file gives the pool. It returns
+// the zero Handle if the pool refuses, or if the spawn fails, which [Scene.Err] then explains.
+func (p *Pool) Spawn(at math32.Vector3, m spawner.Motion) pool.Handle {
 	var turn math32.Quaternion
 	if p.movement == walking {
 		heading := 2 * math32.Pi * p.headings.Float32()
-		at.Y, turn, m = p.standing, turnedAbout(math32.Vector3{Y: 1}, heading), spawner.Motion{Velocity: bearing(heading, p.speed)}
-	} else if p.keepsOrigin && p.movement != kinematic {
+		turn.SetFromAxisAngle(&math32.Vector3{Y: 1}, heading)
+		at.Y, m = p.standing, spawner.Motion{Velocity: bearing(heading, p.speed)}
+	} else if p.keepsOrigin && p.movement != still {
 		at.Y = max(at.Y, p.standing) // a spawner's place says nothing of what hangs below the origin
 		m.Spin.MultiplyScalar(p.spinShare)
 	}
@@ -112,17 +116,22 @@ func (p *objectPool) spawn(at math32.Vector3, m spawner.Motion) pool.Handle {
 	if p.nextColor++; p.nextColor == len(p.colors) {
 		p.nextColor = 0
 	}
-	if p.clip.name != scene.Rest {
+	if p.clip.Name != scene.Rest {
 		p.play(h, 0)
 	}
-	if p.flash && p.Slot(h.Slot()).Reused {
-		p.setGlow(h, 230)
+	if p.flash && p.objects.Slot(h.Slot()).Reused {
+		_ = p.SetColor(h, p.Color(h).Glowing(230))
 		p.startFlash(h)
 	}
 	return h
 }
 
+func bearing(angle, length float32) math32.Vector3 {
+	return math32.Vector3{X: length * math32.Sin(angle), Z: length * math32.Cos(angle)}
+}
+
 func walk(at math32.Vector3, m *spawner.Motion) math32.Vector3 {
+	const stepSeconds = 1.0 / spawner.StepsPerSecond
 	return math32.Vector3{X: at.X + m.Velocity.X*stepSeconds, Y: at.Y, Z: at.Z + m.Velocity.Z*stepSeconds}
 }
 
@@ -134,22 +143,36 @@ func (b *behavior) flyOffCentre(m *spawner.Motion, at math32.Vector3, turn math3
 	return *at.Sub(after.ApplyQuaternion(&turn)), turn
 }
 
-// Update moves the objects, and runs their tasks and timers.
-func (p *objectPool) Update(dt time.Duration) {
-	p.watch.Enter(measure.Tasks)
-	if p.moveAll != nil {
-		p.moveAll()
+// Release ends an object's life.
+func (p *Pool) Release(h pool.Handle) error { return p.objects.Release(h) }
+
+// ReleaseAll ends every life.
+func (p *Pool) ReleaseAll() { p.objects.ReleaseAll() }
+
+// Stats returns a snapshot of the pool.
+func (p *Pool) Stats() pool.Stats { return p.objects.Stats() }
+
+// Age returns how long an object has lived, or 0 if h is stale.
+func (p *Pool) Age(h pool.Handle) time.Duration {
+	if _, live := p.Transform(h); !live {
+		return 0
 	}
-	p.untypedPool.Update(dt)
+	return p.objects.Slot(h.Slot()).Age
 }
 
-// transform and motion take a live handle.
-func (p *objectPool) transform(h pool.Handle) scene.Transform {
-	t, _ := p.Transform(h)
-	return t
+// OnStep has each object that is spawned from now on run task in every step of its life.
+func (p *Pool) OnStep(task func(pool.Handle)) {
+	p.objects.onSpawn(p.objects.newTask(func(h pool.Handle) bool {
+		task(h)
+		return true
+	}))
 }
 
-func (p *objectPool) motion(h pool.Handle) spawner.Motion {
+// Motion returns an object's velocity and spin, or zero if h is stale. A still object keeps those of its spawn.
+func (p *Pool) Motion(h pool.Handle) spawner.Motion {
+	if _, live := p.Transform(h); !live {
+		return spawner.Motion{}
+	}
 	if p.movement != dynamic {
 		return *p.motions.Of(h)
 	}
@@ -157,26 +180,44 @@ func (p *objectPool) motion(h pool.Handle) spawner.Motion {
 	return spawner.Motion{Velocity: body.Velocity, Spin: body.Spin}
 }
 
-func (p *objectPool) setGlow(h pool.Handle, glow uint8) { _ = p.SetColor(h, p.Color(h).Glowing(glow)) }
+// SetClip has the live objects fade to a clip, and later ones start with it. It takes what the key clip does.
+func (p *Pool) SetClip(name string) error {
+	c, err := spec.ChooseClip(p.Model(), name)
+	if err != nil || c == p.clip {
+		return err
+	}
+	if err := p.Prepare(c.Name); err != nil {
+		return err
+	}
+	p.clip = c
+	p.objects.each(func(h pool.Handle) { p.play(h, 250*time.Millisecond) })
+	return nil
+}
 
-// dimGlow takes one part in so many from an object's glow, and reports whether any is left.
-func (p *objectPool) dimGlow(h pool.Handle, parts int) bool {
-	glow := uint8(int(p.Color(h).Glow()) * (parts - 1) / parts)
-	p.setGlow(h, glow)
+// play starts the clip at a random point. It has numbers of its own, so that no clip changes where objects go.
+func (p *Pool) play(h pool.Handle, fade time.Duration) {
+	start := time.Duration(p.clipStarts.Float32() * p.clip.Seconds * float32(time.Second))
+	_ = p.Play(h, p.clip.Name, scene.Playback{Start: start, Fade: fade}) // it is prepared
+}
+
+// dimGlow takes an eighth from an object's glow, and reports whether any is left.
+func (p *Pool) dimGlow(h pool.Handle) bool {
+	c := p.Color(h)
+	glow := uint8(int(c.Glow()) * 7 / 8)
+	_ = p.SetColor(h, c.Glowing(glow))
 	return glow > 0
 }
 
 // An untypedPool is a [pool.Pool] for code that knows objects by their handles alone.
 type untypedPool interface {
 	pool.Managed
-	Len() int
 	Recycle(n int)
 	Release(pool.Handle) error
 	// each visits the live objects, oldest first.
 	each(visit func(pool.Handle))
-	// newTask and newReleaseTest return functions that call Every and ReleaseWhen without allocating.
+	onSpawn(func(pool.Handle))
+	// newTask returns a function that calls Every without allocating.
 	newTask(run func(pool.Handle) (again bool)) (start func(pool.Handle))
-	newReleaseTest(finished func(pool.Handle) bool) (start func(pool.Handle))
 }
 
 type typedPool[T any] struct{ *pool.Pool[T] }
@@ -187,12 +228,9 @@ func (p typedPool[T]) each(visit func(pool.Handle)) {
 	}
 }
 
+func (p typedPool[T]) onSpawn(fn func(pool.Handle)) { p.OnSpawn(func(h pool.Handle, _ *T) { fn(h) }) }
+
 func (p typedPool[T]) newTask(run func(pool.Handle) bool) func(pool.Handle) {
 	task := func(h pool.Handle, _ *T, _ float32) bool { return run(h) }
 	return func(h pool.Handle) { _ = p.Every(h, task) }
-}
-
-func (p typedPool[T]) newReleaseTest(finished func(pool.Handle) bool) func(pool.Handle) {
-	test := func(h pool.Handle, _ *T) bool { return finished(h) }
-	return func(h pool.Handle) { _ = p.ReleaseWhen(h, test) }
 }

@@ -1,41 +1,25 @@
-package stage
+package scenefile
 
 import (
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
 )
 
-// Mode says what an object is. It is the only difference between the runs that are compared.
-type Mode uint8
-
-// The modes.
-const (
-	Pooled   Mode = iota // a g3n node, built at the start, then shown and hidden
-	Unpooled             // the same node, built for each spawn and dropped on release
-	ECS                  // a row in flat arrays
-)
-
-// Modes returns the names of the modes, in the order of their values.
-func Modes() []string { return []string{Pooled.String(), Unpooled.String(), ECS.String()} }
-
-func (m Mode) String() string { return [...]string{"pooled", "unpooled", "ecs"}[m] }
-
-// newPool is the one place where the mode is chosen.
-func newPool(mode Mode, model *scene.Model, opts pool.Options, b behavior) (*objectPool, error) {
-	if mode == ECS {
+// newPool is the one place where it is chosen what an object is.
+func newPool(entities bool, model *scene.Model, opts pool.Options, b behavior) (*Pool, error) {
+	if entities {
 		return newEntityPool(model, opts, b)
 	}
-	opts.Unpooled = mode == Unpooled
 	return newNodePool(model, opts, b)
 }
 
 // newNodePool gives each object a task of its own that moves it, unless a body does.
-func newNodePool(model *scene.Model, opts pool.Options, b behavior) (*objectPool, error) {
+func newNodePool(model *scene.Model, opts pool.Options, b behavior) (*Pool, error) {
 	nodes, err := scene.NewNodePool(model, opts)
 	if err != nil {
 		return nil, err
 	}
-	p, err := newObjectPool(nodes, nodes.Pool, b, opts)
+	p, err := wrapPool(nodes, nodes.Pool, b, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +44,7 @@ func newNodePool(model *scene.Model, opts pool.Options, b behavior) (*objectPool
 			n.SetPositionVec(&at)
 			return true
 		}
-	case kinematic, dynamic:
+	case still, dynamic:
 	}
 	p.create = func(at scene.Pose, c scene.Color) (pool.Handle, error) {
 		h, _, err := nodes.Spawn(at)
@@ -76,12 +60,12 @@ func newNodePool(model *scene.Model, opts pool.Options, b behavior) (*objectPool
 }
 
 // newEntityPool moves all objects in one loop over their rows.
-func newEntityPool(model *scene.Model, opts pool.Options, b behavior) (*objectPool, error) {
+func newEntityPool(model *scene.Model, opts pool.Options, b behavior) (*Pool, error) {
 	entities, err := scene.NewEntityPool(model, opts)
 	if err != nil {
 		return nil, err
 	}
-	p, err := newObjectPool(entities, entities.Pool, b, opts)
+	p, err := wrapPool(entities, entities.Pool, b, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +96,7 @@ func newEntityPool(model *scene.Model, opts pool.Options, b behavior) (*objectPo
 				rows[i].Position = walk(rows[i].Position, &motions[i])
 			}
 		}
-	case kinematic, dynamic:
+	case still, dynamic:
 	}
 	if move != nil {
 		p.moveAll = func() { entities.Parallel(move) }

@@ -1,4 +1,4 @@
-package stage
+package scenefile
 
 import (
 	"fmt"
@@ -6,50 +6,51 @@ import (
 
 	"github.com/g3n/engine/math32"
 
+	spec "github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/spawner/rigid"
 )
 
 // addLevel shows the scene's level, if it has one. Call it before the pools are added.
-func (st *Stage) addLevel() (err error) {
-	if st.Scene.Level.Name == "" {
+func (s *Scene) addLevel(models spec.Models) (err error) {
+	if s.file.Level.Name == "" {
 		return nil
 	}
-	m := st.Models[len(st.Scene.Pools)]
-	if st.level, err = scene.NewEntityPool(m, pool.Options{Size: 1}); err != nil {
+	m := models[len(s.file.Pools)]
+	if s.Level, err = scene.NewEntityPool(m, pool.Options{Size: 1}); err != nil {
 		return err
 	}
-	st.Root.Add(st.level)
-	if _, _, err = st.level.Spawn(scene.Pose{}); err == nil && st.Scene.FindSite {
-		st.site = st.findSite()
+	s.Root.Add(s.Level)
+	if _, _, err = s.Level.Spawn(scene.Pose{}); err == nil && s.file.FindSite {
+		s.site = s.findSite(models)
 	}
 	return err
 }
 
 // addLevelBody has the world's bodies collide with the level.
-func (st *Stage) addLevelBody() error {
-	shape, err := rigid.Mesh(st.level.Model().Mesh())
+func (s *Scene) addLevelBody() error {
+	shape, err := rigid.Mesh(s.Level.Model().Mesh())
 	if err == nil {
-		_, err = st.world.Spawn(rigid.Body{Shape: shape, Static: true, Friction: 0.6})
+		_, err = s.World.Spawn(rigid.Body{Shape: shape, Static: true, Friction: 0.6})
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", st.Scene.Level.Name, err)
+		return fmt.Errorf("%s: %w", s.file.Level.Name, err)
 	}
 	return nil
 }
 
 // findSite returns the point of the level's floors at which a scene that was written for open
 // ground has the most room, and can be seen.
-func (st *Stage) findSite() math32.Vector3 {
-	box := st.level.Model().Bounds()
+func (s *Scene) findSite(models spec.Models) math32.Vector3 {
+	box := s.Level.Model().Bounds()
 	centre, size := *box.Center(nil), box.Max.DistanceTo(&box.Min)
 	best, most := centre, -math32.Infinity
 	best.Y = box.Max.Y
-	eye, _ := st.Camera()
-	for _, at := range floorSamples(st.level.Model().Mesh()) {
+	eye, _ := viewpoint(s.file, models)
+	for _, at := range floorSamples(s.Level.Model().Mesh()) {
 		height := (at.Y - box.Min.Y) / (box.Max.Y - box.Min.Y + 1) // a roof has room too, and is not the place
-		if score := st.room(at, eye) - at.DistanceTo(&centre)/size - 2*height; score > most {
+		if score := s.room(at, eye) - at.DistanceTo(&centre)/size - 2*height; score > most {
 			best, most = at, score
 		}
 	}
@@ -58,10 +59,10 @@ func (st *Stage) findSite() math32.Vector3 {
 
 // room scores a point of the floor from 0 to 4, by the shares of free space above it, round it and
 // towards the camera, and of floor round it.
-func (st *Stage) room(at, eye math32.Vector3) float32 {
+func (s *Scene) room(at, eye math32.Vector3) float32 {
 	const headroom, lift, bearings = 14, 1, 8
 	free := func(from, along math32.Vector3) float32 {
-		if hit, blocked := st.level.Raycast(scene.Ray{Origin: from, Direction: along, Length: along.Length()}); blocked {
+		if hit, blocked := s.Level.Raycast(scene.Ray{Origin: from, Direction: along, Length: along.Length()}); blocked {
 			return hit.Distance / along.Length()
 		}
 		return 1
@@ -69,7 +70,7 @@ func (st *Stage) room(at, eye math32.Vector3) float32 {
 	at.Y += lift
 	score := free(at, math32.Vector3{Y: headroom}) + free(at, eye)
 	for k := range bearings {
-		out := bearing(2*math32.Pi*float32(k)/bearings, st.Scene.Reach()+3)
+		out := bearing(2*math32.Pi*float32(k)/bearings, s.file.Reach()+3)
 		score += free(at, out) / bearings
 		if free(*out.Add(&at), math32.Vector3{Y: -3 * lift}) < 1 {
 			score += 1.0 / bearings

@@ -1,4 +1,4 @@
-package stage
+package scenefile
 
 import (
 	"cmp"
@@ -10,12 +10,11 @@ import (
 	"slices"
 
 	"github.com/respawn/respawn/assets"
-	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/scene/model"
 )
 
-// Models are those of a scene's pools, in their order, and then its level's. They serve any number of stages of that scene.
+// Models are those of a scene's pools, in their order, and then its level's. They serve any number of builds of that scene.
 type Models []*scene.Model
 
 // Files returns every file on the disk that the models were read from.
@@ -37,18 +36,21 @@ func (ms Models) collect(of func(*scene.Model) []string) (all []string) {
 	return all
 }
 
-// Loader reads the user's models and the built-in ones, and caches them while a stage shows them.
-type Loader struct{ disk, builtin *scene.Cache }
+// Loader reads the user's models and the built-in ones, and caches them while a pool shows them.
+type Loader struct{ own, builtin *scene.Cache }
 
 // NewLoader returns one that has read nothing.
-func NewLoader() *Loader { return &Loader{scene.NewCache(), scene.NewCacheFS(assets.FS)} }
+func NewLoader() *Loader { return NewLoaderWith(scene.NewCache()) }
+
+// NewLoaderWith returns one that takes the user's models from a cache.
+func NewLoaderWith(cache *scene.Cache) *Loader { return &Loader{cache, scene.NewCacheFS(assets.FS)} }
 
 // Load returns a scene's models. It builds levels of detail unless opts or the scene's detail rule
 // them out, or a pool has its own. opts.Progress is told of all models together.
-func (l *Loader) Load(ctx context.Context, s *scenefile.Scene, opts scene.LoadOptions) (Models, error) {
+func (l *Loader) Load(ctx context.Context, s *Scene, opts scene.LoadOptions) (Models, error) {
 	models := make(Models, len(s.Pools))
 	for k, p := range s.Pools {
-		same := func(other scenefile.Pool) bool { return other.Model == p.Model && slices.Equal(other.Levels, p.Levels) }
+		same := func(other Pool) bool { return other.Model == p.Model && slices.Equal(other.Levels, p.Levels) }
 		if first := slices.IndexFunc(s.Pools[:k], same); first >= 0 {
 			models[k] = models[first]
 			continue
@@ -66,14 +68,14 @@ func (l *Loader) Load(ctx context.Context, s *scenefile.Scene, opts scene.LoadOp
 		return models, nil
 	}
 	// One object saves little by levels of detail, and bodies should rest on what is drawn.
-	level, err := l.loadPool(ctx, scenefile.Pool{Model: s.Level}, scene.LoadOptions{NoLevels: true})
+	level, err := l.loadPool(ctx, Pool{Model: s.Level}, scene.LoadOptions{NoLevels: true})
 	if err != nil {
 		return nil, err
 	}
 	return append(models, level), nil
 }
 
-func (l *Loader) loadPool(ctx context.Context, p scenefile.Pool, opts scene.LoadOptions) (*scene.Model, error) {
+func (l *Loader) loadPool(ctx context.Context, p Pool, opts scene.LoadOptions) (*scene.Model, error) {
 	m, err := l.read(ctx, p.Model, opts)
 	if err != nil {
 		return nil, err
@@ -96,22 +98,22 @@ func (l *Loader) loadPool(ctx context.Context, p scenefile.Pool, opts scene.Load
 	return m.Sized(cmp.Or(p.Model.Size, m.FileSize())), nil
 }
 
-func (l *Loader) read(ctx context.Context, ref scenefile.Model, opts scene.LoadOptions) (*scene.Model, error) {
-	cache, name := l.disk, ref.Name
+func (l *Loader) read(ctx context.Context, ref Model, opts scene.LoadOptions) (*scene.Model, error) {
+	cache, name := l.own, filepath.ToSlash(ref.Name) // as an fs.FS needs it
 	if asset, builtin := ref.Asset(); builtin {
 		cache, name = l.builtin, asset
 	}
 	opts.KeepOrigin, opts.Only, opts.Without = ref.KeepOrigin, ref.Only.List(), ref.Without.List()
 	m, err := cache.LoadWith(ctx, name, opts)
 	if errors.Is(err, fs.ErrNotExist) && filepath.Ext(ref.Name) == "" {
-		_, notShape := scenefile.Choose(filepath.Base(ref.Name), model.Shapes())
+		_, notShape := Choose(filepath.Base(ref.Name), model.Shapes())
 		return nil, fmt.Errorf("there is no model file %s, and %w", ref.Name, notShape)
 	}
 	return m, err
 }
 
-// Prune forgets the models that no stage shows.
+// Prune forgets the models that no pool shows.
 func (l *Loader) Prune() {
-	l.disk.Prune()
+	l.own.Prune()
 	l.builtin.Prune()
 }

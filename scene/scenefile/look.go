@@ -1,8 +1,9 @@
-package view
+package scenefile
 
 import (
 	"context"
 
+	"github.com/g3n/engine/light"
 	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/pool"
@@ -29,6 +30,41 @@ func lookFor(studio bool) look {
 		sun:        math32.Color{R: 0.6, G: 0.56, B: 0.47}, ambient: math32.Color{R: 0.48, G: 0.5, B: 0.6},
 		toSun: math32.Vector3{X: 0.55, Y: 1, Z: 0.6},
 	}
+}
+
+// addLook adds what the keys look and ground ask for.
+func (s *Scene) addLook(lights bool) (err error) {
+	const shadowMapSide = 1024
+	l, distance := lookFor(s.file.Studio), s.Eye.DistanceTo(&s.Target)
+	s.Background = l.background
+	if s.file.Ground {
+		if s.ground, err = l.newGround(max(1.25*distance, 2*s.file.Reach())); err != nil {
+			return err
+		}
+		s.ground.SetPosition(s.Target.X, 0, s.Target.Z)
+		s.Root.Add(s.ground) // last, so that what stands on it spares its pixels
+	}
+	if !lights {
+		return nil
+	}
+	sun := light.NewDirectional(&l.sun, 1)
+	sun.SetPositionVec(&l.toSun)
+	if s.Root.Add(sun).Add(light.NewAmbient(&l.ambient, 1)); !s.file.Studio {
+		return nil
+	}
+	s.Shadows = scene.NewShadows(sun, max(0.9*distance, 1.45*s.file.Reach()+8), shadowMapSide)
+	for _, p := range s.pools {
+		s.Shadows.Add(p.Drawable)
+	}
+	if s.Shadows.Centre = s.Target; s.Level != nil {
+		s.Shadows.Add(s.Level)
+	} else {
+		s.Shadows.Centre.Y = 0
+	}
+	if s.ground != nil {
+		s.Shadows.AddReceiver(s.ground)
+	}
+	return nil
 }
 
 func (l look) newGround(radius float32) (*scene.EntityPool, error) {

@@ -1,0 +1,31 @@
+package stage
+
+import (
+	"github.com/g3n/engine/math32"
+
+	"github.com/respawn/respawn/scene/scenefile"
+	"github.com/respawn/respawn/spawner"
+)
+
+func newBurst(seed uint64, extent, sideways, up float32) *spawner.Emitter {
+	e, _ := spawner.NewEmitter(spawner.Options{ // the options are constants, and valid
+		Shape: spawner.Sphere, Extent: math32.Vector3{X: extent, Y: extent, Z: extent}, Spin: spawner.Spread(6), Seed: seed,
+		Velocity: spawner.Range{Min: math32.Vector3{X: -sideways, Y: up / 3, Z: -sideways}, Max: math32.Vector3{X: sideways, Y: up, Z: sideways}},
+	})
+	return e
+}
+
+func burst(p *scenefile.Pool, from *spawner.Emitter, at math32.Vector3, n int) {
+	for range n {
+		offset, motion := from.Next()
+		p.Spawn(*offset.Add(&at), motion)
+	}
+}
+
+func turnedAbout(axis math32.Vector3, angle float32) (q math32.Quaternion) {
+	q.SetFromAxisAngle(&axis, angle)
+	return q
+}
+
+// standing returns the height at which an object of a pool stands on the ground.
+func standing(p *scenefile.Pool) float32 { return -p.Model().Bounds().Min.Y }
