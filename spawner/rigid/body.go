@@ -32,8 +32,9 @@ type body struct {
 	rolling              float32 // its rolling resistance
 	damping, spinDamping float32
 
-	rank int32 // its index in the body list while it is awake. If it is not dynamic: among the movers, or none
-	rest uint8 // steps for which its island has been still, up to sleepSteps
+	drift screw // its mean shift in the last steps
+	rank  int32 // its index in the body list while it is awake. If it is not dynamic: among the movers, or none
+	rest  uint8 // steps for which its island has been still, up to sleepSteps
 
 	kinematic, sensor bool
 
@@ -122,12 +123,14 @@ func (b *body) turnBy(angles vec.V) {
 	}
 	momentum := spin.Div(b.shape.invInertia)
 	energy := momentum.Dot(spin)
-	rates := b.shape.invInertia.Mul(b.shape.wobble).Scale(-dt / 2)
-	for _, i := range [...]int{0, 1, 2, 2, 1, 0} { // there and back, for second order
-		if angle := momentum.Mul(rates).Mul(vec.Axis(i)); angle != (vec.V{}) {
-			momentum = vec.Turn(angle).Rotate(momentum)
-		}
-	}
+	rate := b.shape.invInertia.Mul(b.shape.wobble).Scale(-dt / 2)
+	x, y, z := momentum.X, momentum.Y, momentum.Z // there and back, for second order
+	y, z = vec.Turn2D(y, z, x*rate.X)
+	z, x = vec.Turn2D(z, x, y*rate.Y)
+	x, y = vec.Turn2D(x, y, 2*z*rate.Z)
+	z, x = vec.Turn2D(z, x, y*rate.Y)
+	y, z = vec.Turn2D(y, z, x*rate.X)
+	momentum = vec.V{X: x, Y: y, Z: z}
 	spin = momentum.Mul(b.shape.invInertia)
 	b.spin = b.axes.Mul(spin).Scale(vec.Sqrt(energy / (momentum.Dot(spin) + 1e-35)))
 }

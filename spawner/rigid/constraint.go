@@ -25,14 +25,17 @@ type constraint struct {
 
 	coupling vec.Mat // columns: the change in each slip for a unit of each load
 	rub      vec.V
+	rubbed   vec.V // over all substeps
 	roll     vec.V // the load that resists rolling
 
 	rubSS, rubST, rubTT, twistMass float32 // the rub that stops a unit of slip
-	slideMass float32 // no more than that, whichever way it slips
+	slideMass                      float32 // no more than that, whichever way it slips
 	twistS, twistT                 float32 // the change in twist for a unit of rub along each tangent
 
 	friction, restitution, partingSpeed float32
 	rolling, rollMass                   float32 // the most roll for a unit of pressure; the roll that stops a unit of tilting
+
+	nextBounce int32 // the next constraint of its slab that bounces, or none
 
 	began  bool    // the bodies first pushed each other in this step
 	impact float32 // m/s at which they then met
@@ -121,7 +124,7 @@ func (c *constraint) prepare(from *contact, a, b *body, motionA, motionB *motion
 	c.friction, c.restitution = a.grip*b.grip, max(a.restitution, b.restitution)
 	c.partingSpeed = partingSpeed * vec.Sqrt(b.shape.scale)
 	c.rub = vec.V{X: from.friction.Dot(c.s), Y: from.friction.Dot(c.t), Z: from.torque.Dot(c.normal)}
-	c.roll = vec.V{}
+	c.roll, c.rubbed = vec.V{}, vec.V{}
 	if c.rolling = min(max(a.rolling, b.rolling), c.friction) * b.shape.solid.Depth; c.rolling > 0 {
 		c.roll = vec.V{Y: from.torque.Dot(c.s), Z: from.torque.Dot(c.t)}
 	}
@@ -201,28 +204,6 @@ func (c *constraint) warmStart(a, b *motion) {
 		load = c.points[i].add(load, c.points[i].impulse)
 	}
 	c.applyLocal(a, b, load, c.rub)
-}
-
-// bounce sends the points that struck in this step back at their share of the speed they came with.
-func (c *constraint) bounce(bodyA, bodyB *body, a, b *motion) {
-	const rounds = 8 // enough that a box landing flat leaves flat
-	before, speed := c.approach(bodyA, bodyB), c.opening(&a.velocity, &b.velocity)
-	var load vec.V
-	for range rounds {
-		for i := range c.points[:c.count] {
-			if p := &c.points[i]; p.total > 0 && p.of(before) < -bounceSpeed {
-				speed, load = p.ease(p.mass*(p.of(speed)+c.restitution*p.of(before)), speed, load)
-			}
-		}
-	}
-	if load != (vec.V{}) {
-		c.applyLocal(a, b, load, vec.V{})
-		// The bodies are parting: these impulses are no guess for the next step's.
-		c.rub, c.roll = vec.V{}, vec.V{}
-		for i := range c.points {
-			c.points[i].impulse = 0
-		}
-	}
 }
 
 // save writes back what the next step starts from.

@@ -5,6 +5,9 @@ import (
 	"github.com/respawn/respawn/spawner/rigid/internal/vec"
 )
 
+// horizon is how many steps ahead a contact acts: the last substep slows a body for the next one.
+const horizon = 1 + 1.0/substeps
+
 // encounter is how a body B stands in the frame of a body A, and how that is set to change in this step.
 type encounter struct {
 	a, b            *body
@@ -55,11 +58,12 @@ func (e *encounter) meet(c *convex.Collider, piece *convex.Shape, guess vec.V, p
 	// A contact is a plane without a rim. One that B crosses at a slant would stop it even where it
 	// misses the piece, so look for the plane further along its path.
 	slants := e.travel.Len2()-closing*closing > e.margin*e.margin
-	if !slants || closing <= 0 || p.gap >= closing+e.sweep || piece.Kind == convex.Ground {
+	if !slants || closing <= 0 || p.gap >= horizon*closing+e.sweep || piece.Kind == convex.Ground {
 		return e.collect(c, 0, p)
 	}
 	touching := e.b.margin() / 4
-	share, normal, gap := c.Advance(e.travel, touching)
+	share, normal, gap := c.Advance(e.travel.Scale(horizon), touching)
+	share *= horizon
 	p.normal, p.gap = normal, gap-share*e.travel.Dot(normal)
 	if gap >= e.margin+e.sweep {
 		return false
@@ -104,9 +108,14 @@ func (e *encounter) site(p *patch) vec.V {
 	var weights float32
 	for _, q := range p.points[:p.count] {
 		weight := convex.Weight(q.Gap-narrowest, e.b.margin()/4)
-		sum, weights = sum.AddScaled(q.At.AddScaled(p.normal, -q.Gap), weight), weights+weight
+		sum, weights = sum.AddScaled(e.onA(p, q), weight), weights+weight
 	}
-	return sum.Scale(1/weights).AddScaled(e.travel.AddScaled(p.normal, -e.travel.Dot(p.normal)), p.share)
+	return sum.Scale(1 / weights)
+}
+
+// onA returns the place on A that a point of a patch meets.
+func (e *encounter) onA(p *patch, q convex.Point) vec.V {
+	return q.At.AddScaled(e.travel, p.share).AddScaled(p.normal, -q.Gap-p.share*e.travel.Dot(p.normal))
 }
 
 // join adds the points of another patch, whose normal is much the same.

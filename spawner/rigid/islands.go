@@ -3,6 +3,20 @@ package rigid
 // sleepSteps is how long every body of an island must be still before the island sleeps.
 const sleepSteps = 30
 
+// still notes a body's shift in this step, and reports whether it is as good as at rest. Thin things in a
+// pile may tremble for ever, so one that gets nowhere on average counts too.
+func (b *body) still(shift screw, stillSpeed float32) bool {
+	const weight, tremble = 1.0 / sleepSteps, 10
+	b.drift.linear = b.drift.linear.AddScaled(shift.linear.Sub(b.drift.linear), weight)
+	b.drift.angular = b.drift.angular.AddScaled(shift.angular.Sub(b.drift.angular), weight)
+	if !shorter(b.velocity, tremble*stillSpeed) {
+		return false
+	}
+	length := func(s *screw) float32 { return s.linear.Len() + s.angular.Len()*b.shape.solid.Radius }
+	limit, now := stillSpeed*dt*min(b.shape.scale, 1), length(&shift)
+	return now <= limit && shorter(b.velocity, stillSpeed) || now <= 2*tremble*limit && length(&b.drift) <= limit/2
+}
+
 // islands decides who sleeps. An island is a group of bodies that touch. It shares one count of
 // still steps, the least of its members', so one that moves wakes them all.
 //

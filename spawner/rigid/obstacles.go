@@ -142,7 +142,7 @@ func (s *surroundings) dropShielded() {
 	}
 	var shield *obstacle
 	var first *patch
-	soonest := float32(1)
+	soonest := float32(horizon)
 	for i := range s.obstacles {
 		o := &s.obstacles[i]
 		for k := o.from; k < o.to; k++ {
@@ -159,7 +159,11 @@ func (s *surroundings) dropShielded() {
 	for i := range s.obstacles {
 		o := &s.obstacles[i]
 		for k := o.from; k < o.to; k++ {
-			if p := &s.patches[k]; p.gap > o.margin && o.a.axes.Mul(o.site(p).Sub(o.pos)).Sub(site).Dot(normal) < -o.b.shape.solid.Radius {
+			p, shielded := &s.patches[k], true
+			for _, q := range p.points[:p.count] {
+				shielded = shielded && o.a.axes.Mul(o.onA(p, q).Sub(o.pos)).Sub(site).Dot(normal) < -o.b.margin()
+			}
+			if shielded && p.gap > o.margin {
 				p.count = 0
 			}
 		}

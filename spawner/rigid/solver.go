@@ -20,10 +20,8 @@ const (
 // their speed by more than settledSpeed, which a resting contact never does.
 const impactRounds, settledSpeed = 4, 0.5
 
-const (
-	partingSpeed = 1 // m/s at most, for overlapping bodies of 1 m; like a fall, it goes with the root of size
-	bounceSpeed  = 1 // m/s, under which nothing bounces
-)
+// partingSpeed is the most m/s at which overlapping bodies of 1 m part. Like a fall, it goes with the root of size.
+const partingSpeed = 1
 
 // solver holds the bodies and contacts of one step in the form that its inner loops want.
 type solver struct {
@@ -161,6 +159,7 @@ func (c *constraint) relax(a, b *motion) {
 	twist = max(min(twist, limit), -limit)
 	change.Z = twist - c.rub.Z
 	c.rub = vec.V{X: s * grip, Y: t * grip, Z: twist}
+	c.rubbed = c.rubbed.Add(c.rub)
 	if c.rolling > 0 {
 		speed = speed.AddScaled(c.coupling[0], change.X).AddScaled(c.coupling[1], change.Y).AddScaled(c.coupling[2], change.Z)
 		roll := c.roll.AddScaled(vec.V{Y: speed.Y, Z: speed.Z}, -c.rollMass).Limit(c.rolling * pressure)

@@ -149,17 +149,18 @@ func (w *World) prepare(lo, hi int32) {
 	}
 }
 
-// conclude lets bodies bounce, keeps the impulses for the next step, and marks first touches.
+// conclude keeps the impulses for the next step, marks first touches, and lets bodies bounce.
 func (w *World) conclude(lo, hi int32) {
+	bouncy := false
 	for i := lo; i < hi; i++ {
 		l, c := &w.contacts.now.links[w.slabs.order[i]], w.solver.constraints.at(i)
-		a, b := w.bodyA(l), w.list.bodies[l.b]
-		if c.restitution > 0 {
-			c.bounce(a, b, &w.solver.motions[c.a], &w.solver.motions[c.b])
-		}
 		if c.save(l.contact); c.began {
-			c.impact = -c.approach(a, b).X
+			c.impact = -c.approach(w.bodyA(l), w.list.bodies[l.b]).X
 		}
+		bouncy = bouncy || c.restitution > 0
+	}
+	if bouncy {
+		w.bounce(lo, hi)
 	}
 }
 
@@ -199,10 +200,7 @@ func (w *World) finish(s *scratch, lo, hi int32) {
 		w.list.bounds[rank] = b.reach(drop)
 		w.placeObject(b)
 
-		b.rest = 0
-		radius := b.shape.solid.Radius
-		speed := (m.shift.linear.Len() + turned.Len()*radius) / dt
-		if speed <= stillSpeed*min(b.shape.scale, 1) && shorter(b.velocity, stillSpeed) {
+		if b.rest = 0; b.still(screw{shift, turned}, stillSpeed) {
 			b.rest = w.islands.nodes[rank].rest + 1
 		}
 	}

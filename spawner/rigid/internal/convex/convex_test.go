@@ -149,3 +149,20 @@ func TestAFitIsWithinThreePercentOfTheModelsSizeInEveryDirection(t *testing.T) {
 		}
 	}
 }
+
+func TestAHullsTableGivesItsFarthestCorner(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 1))
+	for trial := range 100 {
+		points, stretch := make([]vec.V, 4+rng.IntN(200)), normal(rng)
+		for i := range points {
+			points[i] = normal(rng).Unit().Mul(stretch)
+		}
+		s := Fit(points)
+		for i := 0; i < 1000 && s.Kind == Hull; i++ {
+			dir := normal(rng).Mul(vec.Splat(1).Sub(vec.Axis(i % 3).Scale(float32(i % 2)))).Unit()
+			if got, want := s.Reach(dir), farthest(s.verts, dir).Dot(dir); !(want-got < 1e-4*s.Radius) {
+				t.Fatalf("trial %d: it reaches %v along %v, want %v", trial, got, dir, want)
+			}
+		}
+	}
+}

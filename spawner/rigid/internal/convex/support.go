@@ -7,15 +7,18 @@ import (
 )
 
 // cellsPerSide is the fineness of a hull's table of directions.
-const cellsPerSide = 8
+const cellsPerSide = 32
 
 // hullMesh says how the corners of a hull are joined, so that no search need visit them all.
 type hullMesh struct {
 	neighbours [][]uint8  // by vertex
 	faces      [][]uint16 // by vertex: those that it lies in
-	// The farthest vertex along the middle of each cell of a cube about the origin.
-	starts [6 * cellsPerSide * cellsPerSide]uint8
+	// The vertices that are farthest along some direction in each cell, with repeats to make four. If there
+	// are more, the last is tooMany.
+	summits [2 * cellsPerSide * cellsPerSide][4]uint8
 }
+
+const tooMany = maxVertices
 
 // newHullMesh takes the vertices that lie in each face.
 func newHullMesh(verts []vec.V, triangles []triangle, inFaces [][]uint8) *hullMesh {
@@ -30,39 +33,69 @@ func newHullMesh(verts []vec.V, triangles []triangle, inFaces [][]uint8) *hullMe
 			m.faces[i] = append(m.faces[i], uint16(f))
 		}
 	}
-	start := slices.IndexFunc(m.neighbours, func(n []uint8) bool { return n != nil }) // others were swallowed
-	middle := func(i int) float32 { return (2*float32(i%cellsPerSide)+1)/cellsPerSide - 1 }
-	for i := range m.starts {
-		side := i / (cellsPerSide * cellsPerSide)
-		dir := vec.Axis(side / 2).Scale(float32(1 - side%2*2))
-		dir = dir.AddScaled(vec.Axis((side/2+1)%3), middle(i/cellsPerSide)).AddScaled(vec.Axis((side/2+2)%3), middle(i))
-		best := start
-		for k, v := range verts {
-			if m.neighbours[k] != nil && v.Dot(dir) > verts[best].Dot(dir) {
-				best = k
-			}
+	start, found := triangles[0].corners[0], make([]uint8, 0, maxVertices)
+	for i := range m.summits {
+		corners, used := cellCorners(i)
+		if !used {
+			m.summits[i] = [4]uint8{start, start, start, tooMany}
+			continue
 		}
-		m.starts[cell(dir)] = uint8(best)
+		start = m.climb(verts, start, corners[0].Add(corners[2]))
+		found = m.appendSummits(append(found[:0], start), verts, corners)
+		m.summits[i] = [4]uint8{start, start, start, start}
+		if copy(m.summits[i][:], found) < len(found) {
+			m.summits[i][3] = tooMany
+		}
 	}
 	return m
 }
 
-// cell returns the place of a direction in hullMesh.starts.
-func cell(dir vec.V) uint {
-	d, axis := [5]float32{dir.X, dir.Y, dir.Z, dir.X, dir.Y}, longest(dir.Abs())
-	scale := (cellsPerSide/2 - 0.001) / vec.Abs(d[axis])
-	u, v := int(d[axis+1]*scale+cellsPerSide/2), int(d[axis+2]*scale+cellsPerSide/2)
-	return (uint(2*axis+vec.Negative(d[axis]))*cellsPerSide+uint(u)%cellsPerSide)*cellsPerSide + uint(v)%cellsPerSide
+// appendSummits spreads from the vertices found so far to the others that are farthest along some direction
+// of a cell. Those of one vertex are what is left when the cell is clipped by each of its edges.
+func (m *hullMesh) appendSummits(found []uint8, verts []vec.V, corners [4]vec.V) []uint8 {
+	var buffers [2][32]vec.V
+	for next := 0; next < len(found) && len(found) <= 4; next++ {
+		for _, v := range m.neighbours[found[next]] {
+			if slices.Contains(found, v) {
+				continue
+			}
+			left := corners[:]
+			for k := 0; k < len(m.neighbours[v]) && len(left) > 0; k++ {
+				left = clip(buffers[k%2][:], left, vec.V{}, verts[m.neighbours[v][k]].Sub(verts[v]).Unit())
+			}
+			if len(left) > 0 {
+				found = append(found, v)
+			}
+		}
+	}
+	return found
 }
 
-// summit returns the vertex of a hull that lies farthest along dir, by climbing along its edges.
-func (s *Shape) summit(dir vec.V) uint8 {
-	best := s.mesh.starts[cell(dir)]
-	height := s.verts[best].Dot(dir)
-	for {
+// cell returns the place of a direction in hullMesh.summits: where it meets the front or the back of an
+// octahedron, as seen along z.
+func cell(dir vec.V) uint {
+	scale := cellsPerSide / 2 * (1 - 1e-6) / (vec.Abs(dir.X) + vec.Abs(dir.Y) + vec.Abs(dir.Z))
+	x, y := uint(int(dir.X*scale+cellsPerSide/2))%cellsPerSide, uint(int(dir.Y*scale+cellsPerSide/2))%cellsPerSide
+	return (uint(vec.Negative(dir.Z))*cellsPerSide+y)*cellsPerSide + x
+}
+
+// cellCorners returns the directions round a cell, and whether any of it is on the octahedron.
+func cellCorners(cell int) (corners [4]vec.V, used bool) {
+	column, row, side := cell%cellsPerSide, cell/cellsPerSide%cellsPerSide, cell/(cellsPerSide*cellsPerSide)
+	for i := range corners {
+		x, y := float32(column+(i+1)/2%2)*2/cellsPerSide-1, float32(row+i/2)*2/cellsPerSide-1
+		z := 1 - vec.Abs(x) - vec.Abs(y)
+		corners[i], used = vec.V{X: x, Y: y, Z: z * float32(1-2*side)}, used || z > 0
+	}
+	return corners, used
+}
+
+// climb follows the edges from a vertex to the one that lies farthest along dir.
+func (m *hullMesh) climb(verts []vec.V, best uint8, dir vec.V) uint8 {
+	for height := verts[best].Dot(dir); ; {
 		from := best
-		for _, i := range s.mesh.neighbours[from] {
-			if h := s.verts[i].Dot(dir); h > height {
+		for _, i := range m.neighbours[from] {
+			if h := verts[i].Dot(dir); h > height {
 				best, height = i, h
 			}
 		}
@@ -70,6 +103,19 @@ func (s *Shape) summit(dir vec.V) uint8 {
 			return best
 		}
 	}
+}
+
+// summit returns the vertex of a hull that lies farthest along dir.
+func (s *Shape) summit(dir vec.V) uint8 {
+	k := &s.mesh.summits[cell(dir)]
+	if k[3] == tooMany {
+		return s.mesh.climb(s.verts, k[0], dir)
+	}
+	// Sign bits choose, as no processor could predict the branches.
+	a, b, c, d := s.verts[k[0]].Dot(dir), s.verts[k[1]].Dot(dir), s.verts[k[2]].Dot(dir), s.verts[k[3]].Dot(dir)
+	ab, cd := vec.Negative(a-b), vec.Negative(c-d)
+	second := vec.Negative(a + b + vec.Abs(a-b) - (c + d + vec.Abs(c-d)))
+	return k[(2*second+(ab&^second|cd&second))&3]
 }
 
 // farthest returns the point of the shape that lies farthest along a unit vector.

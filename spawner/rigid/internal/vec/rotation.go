@@ -10,6 +10,13 @@ func Turn(v V) Quat {
 	return Quat{v.X, v.Y, v.Z, 1}.Unit()
 }
 
+// Turn2D turns a point of the plane anticlockwise. It keeps its length, and the angle to 1% up to 1 rad.
+func Turn2D(x, y, angle float32) (_, _ float32) {
+	t := angle * (0.5 + angle*angle*(1.0/24)) // tan(angle/2)
+	k := 2 * t / (1 + t*t)
+	return x - k*(y+t*x), y + k*(x-t*y)
+}
+
 // FromAxes returns the rotation that takes the x and y axes to two orthogonal unit vectors.
 func FromAxes(x, y V) Quat {
 	z := x.Cross(y)
