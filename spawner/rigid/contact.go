@@ -69,7 +69,9 @@ func leeway(a, b *body, partial bool) float32 {
 	switch {
 	case a.shape.solid.Kind == convex.Sphere || b.shape.solid.Kind == convex.Sphere:
 		return 0 // the point of a rolling sphere is not fixed to it, and is cheap to find
-	case partial: // a point that was left out may soon be the one that counts
+	case partial && b.slow < trembleSteps/4:
+		// A point that was left out may soon be the one that counts. But new points in every step would
+		// keep a body that has settled rocking.
 		return recycleDepth * b.shape.solid.Depth / 10
 	}
 	return b.margin() + recycleDepth*b.shape.solid.Depth

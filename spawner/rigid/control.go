@@ -98,6 +98,6 @@ func (w *World) push(b *body, impulse, arm vec.V) error {
 func (w *World) launch(b *body, velocity, spin vec.V) {
 	w.wake(b)
 	b.setVelocity(velocity, spin)
-	b.rest, w.disturbed = 0, true
+	b.rest, b.slow, w.disturbed = 0, 0, true
 	w.list.bounds[b.rank] = b.reach(w.drop())
 }

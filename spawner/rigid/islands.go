@@ -1,20 +1,29 @@
 package rigid
 
+import "github.com/respawn/respawn/spawner/rigid/internal/vec"
+
 // sleepSteps is how long every body of an island must be still before the island sleeps.
 const sleepSteps = 30
 
+// trembleSteps is how long a body must have been slow before its mean speed counts in place of its speed.
+const trembleSteps = 120
+
 // still notes a body's shift in this step, and reports whether it is as good as at rest. Thin things in a
-// pile may tremble for ever, so one that gets nowhere on average counts too.
+// pile may tremble for ever, so one that has long got nowhere counts too.
 func (b *body) still(shift screw, stillSpeed float32) bool {
-	const weight, tremble = 1.0 / sleepSteps, 10
-	b.drift.linear = b.drift.linear.AddScaled(shift.linear.Sub(b.drift.linear), weight)
-	b.drift.angular = b.drift.angular.AddScaled(shift.angular.Sub(b.drift.angular), weight)
-	if !shorter(b.velocity, tremble*stillSpeed) {
+	const slow = 20 // times still
+	length := func(s *screw) float32 { return s.linear.Len() + s.angular.Len()*b.shape.solid.Radius }
+	size, now := min(b.shape.scale, 1), length(&shift)
+	limit := stillSpeed * dt * vec.Sqrt(size)
+	if now > slow*limit || !shorter(b.velocity, slow*stillSpeed) {
+		b.slow = 0
 		return false
 	}
-	length := func(s *screw) float32 { return s.linear.Len() + s.angular.Len()*b.shape.solid.Radius }
-	limit, now := stillSpeed*dt*min(b.shape.scale, 1), length(&shift)
-	return now <= limit && shorter(b.velocity, stillSpeed) || now <= 2*tremble*limit && length(&b.drift) <= limit/2
+	b.slow = min(b.slow+1, trembleSteps)
+	weight := 1 / float32(b.slow)
+	b.drift.linear = b.drift.linear.AddScaled(shift.linear.Sub(b.drift.linear), weight)
+	b.drift.angular = b.drift.angular.AddScaled(shift.angular.Sub(b.drift.angular), weight)
+	return now <= stillSpeed*dt*size && shorter(b.velocity, stillSpeed) || b.slow == trembleSteps && length(&b.drift) <= limit
 }
 
 // islands decides who sleeps. An island is a group of bodies that touch. It shares one count of

@@ -94,7 +94,7 @@ func (w *World) wake(b *body) {
 			set.links = append(set.links, link{pair{other: c.other}, *first, &c.contact})
 			*first = int32(len(set.links) - 1)
 		}
-		b.rest = 0
+		b.rest, b.slow = 0, 0
 		b, b.nextAsleep = b.nextAsleep, nil
 	}
 }

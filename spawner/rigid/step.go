@@ -189,10 +189,10 @@ func (w *World) finish(s *scratch, lo, hi int32) {
 			shift = w.keepOut(s, b, shift)
 		}
 		// However hard a body is pressed down, its centre stays above the ground.
-		floor := min(b.pos.Y, b.shape.solid.Depth/2)
-		if b.pos = b.pos.Add(shift); w.ground && b.pos.Y < floor && b.meets(w.list.bodies[groundRank]) {
-			b.pos.Y = floor
+		if w.ground && b.meets(w.list.bodies[groundRank]) {
+			shift.Y = max(shift.Y, min(b.shape.solid.Depth/2-b.pos.Y, 0))
 		}
+		b.pos = b.pos.Add(shift)
 		m.shift.linear = shift
 		turned := m.shift.angular.Limit(maxSpin * dt)
 		b.setVelocity(m.velocity.linear.Scale(1/(1+b.damping*dt)), m.velocity.angular.Scale(1/(1+b.spinDamping*dt)))

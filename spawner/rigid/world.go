@@ -175,7 +175,7 @@ func (w *World) remove(b *body) {
 func (w *World) putIn(b *body) {
 	b.placed, w.disturbed = w.steps, true
 	if b.dynamic() {
-		b.rest = 0
+		b.rest, b.slow = 0, 0
 		w.list.add(b, w.drop())
 		return
 	}
