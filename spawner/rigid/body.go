@@ -44,6 +44,7 @@ type body struct {
 	watch   int32 // its index among the watches, or none
 	handle  pool.Handle
 
+	surveys    []survey   // of the meshes round it in the last step
 	proxy      geom.Proxy // in the tree of sleepers, obstacles or sensors
 	nextAsleep *body      // round its island; nil unless it sleeps
 	stored     int32      // the first of its contacts while it sleeps

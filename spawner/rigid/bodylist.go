@@ -42,7 +42,7 @@ func (l *bodyList) reserve(n int) {
 }
 
 func (l *bodyList) add(b *body, drop vec.V) {
-	b.rank = int32(len(l.bodies))
+	b.rank, b.surveys = int32(len(l.bodies)), nil
 	l.bodies, l.bounds, l.first = append(l.bodies, b), append(l.bounds, b.reach(drop)), append(l.first, none)
 }
 

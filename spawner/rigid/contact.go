@@ -18,8 +18,7 @@ const (
 // contact is where a body B touches a body A, or is about to. A is the obstacle, or else the larger.
 type contact struct {
 	// B's pose in A's frame when the points were found, and how far it may drift while they are reused.
-	pos    vec.V
-	turn   vec.Quat
+	pose   pose
 	leeway float32
 
 	normal vec.V   // from A to B, in A's frame
@@ -54,7 +53,7 @@ func comesFirst(a, b *body) bool {
 func (c *contact) set(e *encounter, p *patch) {
 	a, b := e.a, e.b
 	*c = contact{}
-	c.pos, c.turn, c.leeway = e.pos, e.turn, leeway(a, b, p.partial)
+	c.pose, c.leeway = e.pose, leeway(a, b, p.partial)
 	c.normal, c.share, c.count, c.deep = p.normal, p.share, uint8(p.count), p.gap < -b.shape.solid.Depth/4
 	if p.share > 0 {
 		c.leeway = 0

@@ -39,7 +39,8 @@ type contactSet struct {
 type batch struct {
 	contacts []contact
 	pairs    []pair // one for each contact
-	crowded  int    // bodies that reached maxDeepContacts
+	surveys  surveys
+	crowded  int // bodies that reached maxDeepContacts
 	_        padding
 }
 
@@ -141,6 +142,7 @@ func (s *contactSet) link(first []int32) {
 func (w *World) collide(thread, lo, hi int) {
 	out, s := &w.contacts.now.batches[lo/batchSize], w.contacts.scratch[thread]
 	out.contacts, out.pairs, out.crowded = out.contacts[:0], out.pairs[:0], 0
+	out.surveys.reset()
 	bodies, drop := w.list.bodies, w.drop().Len()
 	for rank := int32(max(lo, groundRank+1)); rank < int32(hi); rank++ {
 		b := bodies[rank]

@@ -8,11 +8,15 @@ import (
 // horizon is how many steps ahead a contact acts: the last substep slows a body for the next one.
 const horizon = 1 + 1.0/substeps
 
+type pose struct {
+	pos  vec.V
+	turn vec.Quat
+}
+
 // encounter is how a body B stands in the frame of a body A, and how that is set to change in this step.
 type encounter struct {
-	a, b            *body
-	pos             vec.V
-	turn            vec.Quat
+	a, b *body
+	pose
 	travel, turning vec.V
 	sweep           float32 // how far turning can move B's surface
 	motion          float32 // how far turning and travel can
@@ -40,10 +44,18 @@ func (e *encounter) begin(a, b *body, drop float32) {
 	e.motion, e.margin = e.travel.Len()+e.sweep, b.margin()+drop
 }
 
+// driftFrom returns at least how far any point of B has moved against A since it had another pose.
+func (e *encounter) driftFrom(old *pose) float32 {
+	drift := e.pos.Sub(old.pos).Len()
+	if solid := &e.b.shape.solid; solid.Kind != convex.Sphere {
+		drift += 2 * vec.Sqrt(e.turn.Sub(old.turn).Len2()) * solid.Radius
+	}
+	return drift
+}
+
 // keeps reports whether an earlier contact of the two still serves.
 func (e *encounter) keeps(old *contact) bool {
-	drift := e.pos.Sub(old.pos).Len() + 2*vec.Sqrt(e.turn.Sub(old.turn).Len2())*e.b.shape.solid.Radius
-	return drift+e.motion < old.leeway
+	return e.motion < old.leeway && e.driftFrom(&old.pose)+e.motion < old.leeway
 }
 
 // meet sets p to where B touches a piece of A, or may within the step, and reports whether there is

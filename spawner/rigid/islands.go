@@ -9,21 +9,23 @@ const sleepSteps = 30
 const trembleSteps = 120
 
 // still notes a body's shift in this step, and reports whether it is as good as at rest. Thin things in a
-// pile may tremble for ever, so one that has long got nowhere counts too.
-func (b *body) still(shift screw, stillSpeed float32) bool {
+// pile may tremble for ever, so one that is held and has long got nowhere counts too.
+func (b *body) still(shift screw, held bool, stillSpeed float32) bool {
 	const slow = 20 // times still
 	length := func(s *screw) float32 { return s.linear.Len() + s.angular.Len()*b.shape.solid.Radius }
 	size, now := min(b.shape.scale, 1), length(&shift)
 	limit := stillSpeed * dt * vec.Sqrt(size)
-	if now > slow*limit || !shorter(b.velocity, slow*stillSpeed) {
-		b.slow = 0
-		return false
-	}
+
 	b.slow = min(b.slow+1, trembleSteps)
 	weight := 1 / float32(b.slow)
 	b.drift.linear = b.drift.linear.AddScaled(shift.linear.Sub(b.drift.linear), weight)
 	b.drift.angular = b.drift.angular.AddScaled(shift.angular.Sub(b.drift.angular), weight)
-	return now <= stillSpeed*dt*size && shorter(b.velocity, stillSpeed) || b.slow == trembleSteps && length(&b.drift) <= limit
+	mean := length(&b.drift)
+	if now > slow*limit && mean > 2*limit {
+		b.slow = 0
+	}
+	return now <= stillSpeed*dt*size && shorter(b.velocity, stillSpeed) ||
+		held && b.slow == trembleSteps && mean <= limit && shorter(b.velocity, slow*stillSpeed)
 }
 
 // islands decides who sleeps. An island is a group of bodies that touch. It shares one count of

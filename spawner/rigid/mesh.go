@@ -20,6 +20,11 @@ type mesh struct {
 	normals []vec.V // by triangle
 }
 
+func (m *mesh) corners(triangle int32) (_, _, _ vec.V) {
+	a, b, c := m.Triangle(triangle)
+	return vec.V(*a), vec.V(*b), vec.V(*c)
+}
+
 // Mesh returns the shape of a level: triangles, three indices each, for a static or kinematic body.
 // It keeps neither slice.
 //
@@ -91,8 +96,8 @@ func (p *pieces) of(s *Shape, within bounds) iter.Seq[*convex.Shape] {
 		}
 		p.found = s.mesh.AppendOverlapping(p.found[:0], within.box())
 		for _, i := range p.found {
-			a, b, c := s.mesh.Triangle(i)
-			if p.triangle.SetTriangle(vec.V(*a), vec.V(*b), vec.V(*c), s.mesh.normals[i]); !yield(p.triangle) {
+			a, b, c := s.mesh.corners(i)
+			if p.triangle.SetTriangle(a, b, c, s.mesh.normals[i]); !yield(p.triangle) {
 				return
 			}
 		}

@@ -3,6 +3,7 @@ package rigid
 import (
 	"math"
 
+	"github.com/respawn/respawn/spawner/rigid/internal/convex"
 	"github.com/respawn/respawn/spawner/rigid/internal/vec"
 )
 
@@ -17,6 +18,7 @@ const (
 type surroundings struct {
 	obstacles []obstacle
 	patches   []patch
+	ground    bool // it is solid for the body
 	pieces    pieces
 	others    pieces // for a search inside the first
 }
@@ -28,7 +30,7 @@ type obstacle struct {
 }
 
 func newSurroundings() surroundings {
-	return surroundings{make([]obstacle, 0, 256), make([]patch, 0, 256), newPieces(), newPieces()}
+	return surroundings{obstacles: make([]obstacle, 0, 256), patches: make([]patch, 0, 256), pieces: newPieces(), others: newPieces()}
 }
 
 // collideObstacles adds the contacts of a body with obstacles. It returns at least how far its centre
@@ -43,19 +45,27 @@ func (w *World) collideObstacles(s *scratch, out *batch, rank int32, drop float3
 			s.obstacles[len(s.obstacles)-1].begin(a, b, drop)
 		}
 	}
-	clearance = math.MaxFloat32
+	clearance, s.ground = math.MaxFloat32, w.ground && b.meets(w.list.bodies[groundRank])
+	surveyed := len(out.surveys.list)
 	for i := range s.obstacles {
 		o := &s.obstacles[i]
 		o.from = len(s.patches)
 		gap, kept := w.keepContacts(out, &o.encounter, rank)
-		if !kept {
-			gap = s.findPatches(o, w.ground && b.meets(w.list.bodies[groundRank]))
+		switch survey := w.lastSurvey(&o.encounter); {
+		case kept && survey != nil:
+			out.surveys.carry(survey)
+		case kept:
+		case o.a.shape.mesh != nil:
+			gap = s.findMeshPatches(o, survey, &out.surveys)
+		default:
+			gap = s.findPatch(o, &o.a.shape.solid)
 		}
 		if o.to = len(s.patches); o.a.moving() {
 			gap = -b.shape.solid.Depth
 		}
 		clearance = min(clearance, gap+b.shape.solid.Depth)
 	}
+	b.surveys = out.surveys.list[surveyed:]
 	s.dropShielded()
 	for i := range s.obstacles {
 		o, start := &s.obstacles[i], len(out.contacts)
@@ -97,21 +107,12 @@ func (w *World) keepContacts(out *batch, e *encounter, rank int32) (gap float32,
 	return gap, kept
 }
 
-// findPatches adds the patches of an obstacle, and returns the least gap to any of its pieces.
-func (s *scratch) findPatches(o *obstacle, ground bool) (gap float32) {
-	var within bounds
-	if o.a.shape.mesh != nil {
-		var axes vec.Mat
-		axes.SetRotation(o.turn)
-		within = boundsOf(&o.b.shape.solid, o.pos, &axes).swept(o.travel).grown(o.margin + o.sweep)
-	}
-	gap = math.MaxFloat32
-	var p patch
-	for piece := range s.pieces.of(o.a.shape, within) {
-		met := o.meet(s.collider, piece, vec.V{}, &p)
-		if gap = min(gap, p.gap); met && s.weld(&o.encounter, piece, &p, ground) {
-			s.addPatch(o, &p)
-		}
+// findPatch adds the patch of a piece of an obstacle if it has one, and returns at least their gap.
+func (s *scratch) findPatch(o *obstacle, piece *convex.Shape) (gap float32) {
+	p := &s.patch
+	met := o.meet(s.collider, piece, vec.V{}, p)
+	if gap = p.gap; met && s.weld(&o.encounter, piece, p) {
+		s.addPatch(o, p)
 	}
 	return gap
 }

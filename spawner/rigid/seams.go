@@ -11,12 +11,12 @@ import (
 
 // weld turns a patch on a hidden edge or side of a piece into one on its open face, and reports
 // whether a patch is left. The collider must be as meet left it.
-func (s *scratch) weld(e *encounter, piece *convex.Shape, p *patch, ground bool) bool {
-	if piece.Kind == convex.Sphere || e.a.shape.mesh == nil && len(s.obstacles) == 1 && !ground {
+func (s *scratch) weld(e *encounter, piece *convex.Shape, p *patch) bool {
+	if piece.Kind == convex.Sphere || e.a.shape.mesh == nil && len(s.obstacles) == 1 && !s.ground {
 		return true
 	}
 	site := e.site(p)
-	hidden := func(normal vec.V) bool { return s.hides(e, piece, site, normal, ground) }
+	hidden := func(normal vec.V) bool { return s.hides(e, piece, site, normal) }
 	if !hidden(p.normal) {
 		return true
 	}
@@ -36,7 +36,7 @@ func (s *scratch) weld(e *encounter, piece *convex.Shape, p *patch, ground bool)
 
 // hides reports whether the part of a piece that looks along normal, at site, is inside the surface. It
 // is if it lies on or behind the face of another piece, which goes on from there towards B.
-func (s *surroundings) hides(e *encounter, piece *convex.Shape, site, normal vec.V, ground bool) bool {
+func (s *surroundings) hides(e *encounter, piece *convex.Shape, site, normal vec.V) bool {
 	a, tolerance := e.a, e.b.margin()
 	inset, isFace := piece.FaceAlong(normal, site)
 	if inset > 2*tolerance {
@@ -47,7 +47,7 @@ func (s *surroundings) hides(e *encounter, piece *convex.Shape, site, normal vec
 		// Two faces of a shallow valley would each hide the other.
 		return (!isFace || front.Normal.Dot(normal) < 0.7) && piece.TipIsBehind(normal, front, tolerance)
 	}
-	if ground {
+	if s.ground {
 		floor := convex.Plane{Normal: a.axes.Dots(vec.V{Y: 1}), Offset: -a.pos.Y}
 		if floor.Height(site) < tolerance && covers(floor) {
 			return true

@@ -185,7 +185,7 @@ func (w *World) finish(s *scratch, lo, hi int32) {
 			m.velocity, m.shift = screw{}, screw{}
 		}
 		shift := m.shift.linear.Limit(2 * maxSpeed * dt)
-		if w.obstacles.Len() > 0 && (shift.Len() >= w.contacts.clearances[rank]/2 || !w.list.bounds[rank].holds(b.pos.Add(shift))) {
+		if w.obstacles.Len() > 0 && (shift.Len() >= w.contacts.clearances[rank]-b.shape.solid.Depth/4 || !w.list.bounds[rank].holds(b.pos.Add(shift))) {
 			shift = w.keepOut(s, b, shift)
 		}
 		// However hard a body is pressed down, its centre stays above the ground.
@@ -200,7 +200,7 @@ func (w *World) finish(s *scratch, lo, hi int32) {
 		w.list.bounds[rank] = b.reach(drop)
 		w.placeObject(b)
 
-		if b.rest = 0; b.still(screw{shift, turned}, stillSpeed) {
+		if b.rest = 0; b.still(screw{shift, turned}, m.velocity != m.free, stillSpeed) {
 			b.rest = w.islands.nodes[rank].rest + 1
 		}
 	}
