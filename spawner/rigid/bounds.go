@@ -30,4 +30,7 @@ func (b bounds) swept(travel vec.V) bounds {
 
 func (b bounds) holds(p vec.V) bool { return p.Sub(b.lo).Min(b.hi.Sub(p)).Least() >= 0 }
 
+// gapTo returns the widest gap between two boxes along any axis.
+func (b bounds) gapTo(c bounds) float32 { return -b.hi.Sub(c.lo).Min(c.hi.Sub(b.lo)).Least() }
+
 func (b bounds) box() geom.Box { return geom.Box{Min: math32.Vector3(b.lo), Max: math32.Vector3(b.hi)} }

@@ -80,7 +80,7 @@ func (e *encounter) meet(c *convex.Collider, piece *convex.Shape, guess vec.V, p
 	if gap >= e.margin+e.sweep {
 		return false
 	}
-	if found := e.collect(c, share, p); found || gap > touching {
+	if found := e.collect(c, share, p); found || gap > touching || share > 1 {
 		return found
 	}
 	// They meet corner to corner, and overlap only a moment later.

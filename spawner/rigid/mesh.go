@@ -20,9 +20,9 @@ type mesh struct {
 	normals []vec.V // by triangle
 }
 
-func (m *mesh) corners(triangle int32) (_, _, _ vec.V) {
+func (m *mesh) bounds(triangle int32) bounds {
 	a, b, c := m.Triangle(triangle)
-	return vec.V(*a), vec.V(*b), vec.V(*c)
+	return bounds{vec.V(*a).Min(vec.V(*b)).Min(vec.V(*c)), vec.V(*a).Max(vec.V(*b)).Max(vec.V(*c))}
 }
 
 // Mesh returns the shape of a level: triangles, three indices each, for a static or kinematic body.
@@ -88,20 +88,38 @@ type pieces struct {
 func newPieces() pieces { return pieces{convex.NewTriangle(), make([]int32, 0, 4096)} }
 
 // of yields a solid itself, and those triangles of a mesh that may reach into a box in its frame.
-func (p *pieces) of(s *Shape, within bounds) iter.Seq[*convex.Shape] {
+func (p *pieces) of(s *Shape, within bounds) iter.Seq[*convex.Shape] { return p.among(s, nil, within) }
+
+// among is quicker than of, given a short list that has all such triangles. Nil is no list.
+func (p *pieces) among(s *Shape, known []surveyed, within bounds) iter.Seq[*convex.Shape] {
+	const short = 32
 	return func(yield func(*convex.Shape) bool) {
 		if s.mesh == nil {
 			yield(&s.solid)
 			return
 		}
-		p.found = s.mesh.AppendOverlapping(p.found[:0], within.box())
+		if p.found = p.found[:0]; known == nil || len(known) > short {
+			p.found = s.mesh.AppendOverlapping(p.found, within.box())
+		} else {
+			for _, t := range known {
+				if within.gapTo(s.mesh.bounds(t.triangle)) <= 0 {
+					p.found = append(p.found, t.triangle)
+				}
+			}
+		}
 		for _, i := range p.found {
-			a, b, c := s.mesh.corners(i)
-			if p.triangle.SetTriangle(a, b, c, s.mesh.normals[i]); !yield(p.triangle) {
+			if !yield(p.load(s.mesh, i)) {
 				return
 			}
 		}
 	}
+}
+
+// load returns a triangle as a shape, which lasts until the next call.
+func (p *pieces) load(m *mesh, triangle int32) *convex.Shape {
+	a, b, c := m.Triangle(triangle)
+	p.triangle.SetTriangle(vec.V(*a), vec.V(*b), vec.V(*c), m.normals[triangle])
+	return p.triangle
 }
 
 // raycast returns where the ray from + t·along first meets the shape, for t up to limit, and the

@@ -26,7 +26,8 @@ type surroundings struct {
 // obstacle is a static or kinematic body near B.
 type obstacle struct {
 	encounter
-	from, to int // its patches
+	from, to  int        // its patches
+	triangles []surveyed // of a mesh, once they are known
 }
 
 func newSurroundings() surroundings {
@@ -42,7 +43,9 @@ func (w *World) collideObstacles(s *scratch, out *batch, rank int32, drop float3
 	for _, slot := range s.found {
 		if a := w.body(slot); a.meets(b) {
 			resize(&s.obstacles, len(s.obstacles)+1)
-			s.obstacles[len(s.obstacles)-1].begin(a, b, drop)
+			o := &s.obstacles[len(s.obstacles)-1]
+			o.triangles = nil
+			o.begin(a, b, drop)
 		}
 	}
 	clearance, s.ground = math.MaxFloat32, w.ground && b.meets(w.list.bodies[groundRank])

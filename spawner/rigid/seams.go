@@ -62,7 +62,7 @@ func (s *surroundings) hides(e *encounter, piece *convex.Shape, site, normal vec
 		if o.a != a {
 			at, up = o.a.axes.Dots(a.axes.Mul(site).Add(a.pos.Sub(o.a.pos))), o.a.axes.Dots(a.axes.Mul(normal))
 		}
-		for other := range s.others.of(o.a.shape, around(at, tolerance)) {
+		for other := range s.others.among(o.a.shape, o.triangles, around(at, tolerance)) {
 			if other.Reach(up)-at.Dot(up) < tolerance/50+1e-6*other.Radius {
 				continue
 			}

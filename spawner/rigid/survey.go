@@ -82,20 +82,17 @@ func (s *scratch) findMeshPatches(o *obstacle, old *survey, out *surveys) (least
 			v.triangles[i] = surveyed{triangle: triangle}
 		}
 	}
-	v.pose, least = o.pose, math.MaxFloat32
+	v.pose, o.triangles, least = o.pose, v.triangles, math.MaxFloat32
 	for i := range v.triangles {
 		t := &v.triangles[i]
 		if t.gap -= drift; t.gap >= o.margin+o.motion {
 			continue
 		}
-		a, b, c := mesh.corners(t.triangle)
-		lo, hi := a.Min(b).Min(c), a.Max(b).Max(c)
-		if lo.Sub(within.hi).Max(within.lo.Sub(hi)).Greatest() > 0 {
-			t.gap = lo.Sub(own.hi).Max(own.lo.Sub(hi)).Greatest()
+		if box := mesh.bounds(t.triangle); within.gapTo(box) > 0 {
+			t.gap = own.gapTo(box)
 			continue
 		}
-		s.pieces.triangle.SetTriangle(a, b, c, mesh.normals[t.triangle])
-		t.gap = s.findPatch(o, s.pieces.triangle)
+		t.gap = s.findPatch(o, s.pieces.load(mesh, t.triangle))
 		least = min(least, t.gap)
 	}
 	// The gaps that were passed over are wider than B's motion.

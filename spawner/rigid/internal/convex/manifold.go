@@ -28,18 +28,45 @@ func (c *Collider) Points(margin float32, turning vec.V) (points []Point, partia
 	case c.a.Kind == Sphere:
 		points = append(points, Point{c.normal.Scale(c.a.Radius + c.gap), c.gap})
 	case c.a.Kind == Ground:
-		up := c.rot.Dots(c.normal)
-		for _, v := range c.b.verts {
-			if gap := c.pos.Y + v.Dot(up); gap < margin {
-				points = append(points, Point{c.fromB(v), gap})
+		points = c.cornersOver(&Plane{Normal: c.normal}, margin)
+	default:
+		if c.a.Kind == Triangle {
+			if points = c.cornersOverTriangle(margin); len(points) > 0 {
+				break
 			}
 		}
-	default:
 		if points = c.overlapFaces(margin); len(points) == 0 && c.gap < 0 && !c.onFace {
 			points = append(points, Point{c.farthestOfB(c.normal.Neg()), c.gap})
 		}
 	}
 	return Reduce(points, c.normal, turning)
+}
+
+// cornersOver returns B's corners that are less than margin above a plane.
+func (c *Collider) cornersOver(plane *Plane, margin float32) []Point {
+	points, up, height := c.points[:0], c.rot.Dots(plane.Normal), plane.Height(c.pos)
+	for _, v := range c.b.verts {
+		if gap := height + v.Dot(up); gap < margin {
+			points = append(points, Point{c.fromB(v), gap})
+		}
+	}
+	return points
+}
+
+// cornersOverTriangle is cornersOver, if the normal is the triangle's and they are all within it. Then
+// there is nothing to clip.
+func (c *Collider) cornersOverTriangle(margin float32) []Point {
+	f := c.a.facing(c.normal)
+	if f.Normal != c.normal {
+		return nil
+	}
+	points := c.cornersOver(&f.Plane, margin)
+	for _, p := range points {
+		if !encloses(c.a.verts, c.a.faces[0].Normal, p.At) {
+			return nil
+		}
+	}
+	return points
 }
 
 // overlapFaces takes the face that each shape turns to the other, and returns the corners of their
