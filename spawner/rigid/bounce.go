@@ -17,18 +17,18 @@ func (w *World) bounce(lo, hi int32) {
 		if c := s.constraints.at(i); c.restitution > 0 {
 			l := &w.contacts.now.links[w.slabs.order[i]]
 			if c.startBounce(c.approach(w.bodyA(l), w.list.bodies[l.b])) {
-				c.nextBounce, first = first, i
+				c.next, first = first, i
 				l.contact.forget() // the bodies are parting: these impulses are no guess for the next step's
 			}
 		}
 	}
 	for range bounceRounds {
-		for i := first; i != none; i = s.constraints.at(i).nextBounce {
+		for i := first; i != none; i = s.constraints.at(i).next {
 			c := s.constraints.at(i)
 			c.bounce(&s.motions[c.a], &s.motions[c.b])
 		}
 	}
-	for i := first; i != none; i = s.constraints.at(i).nextBounce {
+	for i := first; i != none; i = s.constraints.at(i).next {
 		c, l := s.constraints.at(i), &w.contacts.now.links[w.slabs.order[i]]
 		c.shedGain(w.bodyA(l), w.list.bodies[l.b], &s.motions[c.a], &s.motions[c.b])
 	}

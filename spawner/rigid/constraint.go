@@ -35,7 +35,8 @@ type constraint struct {
 	friction, restitution, partingSpeed float32
 	rolling, rollMass                   float32 // the most roll for a unit of pressure; the roll that stops a unit of tilting
 
-	nextBounce int32 // the next constraint of its slab that bounces, or none
+	// A slab chains the constraints that share a hard hit from its first, and later those that bounce.
+	firstShared, next int32
 
 	began  bool    // the bodies first pushed each other in this step
 	impact float32 // m/s at which they then met
@@ -101,6 +102,16 @@ func (c *constraint) approach(a, b *body) vec.V {
 	return c.opening(&screw{a.velocity, a.spin}, &screw{b.velocity, b.spin})
 }
 
+// strikes returns how many points are set to hit hard in this step.
+func (c *constraint) strikes(approach vec.V) (n int) {
+	for i := range c.points[:c.count] {
+		if p := &c.points[i]; p.of(approach) < -hardHit && p.gap+p.of(approach)*horizon*dt < 0 {
+			n++
+		}
+	}
+	return n
+}
+
 // apply gives B an impulse and an angular impulse at the centre, and A the opposite.
 func (c *constraint) apply(a, b *motion, linear, angular vec.V) {
 	if !c.static {
@@ -124,7 +135,7 @@ func (c *constraint) prepare(from *contact, a, b *body, motionA, motionB *motion
 	c.friction, c.restitution = a.grip*b.grip, max(a.restitution, b.restitution)
 	c.partingSpeed = partingSpeed * vec.Sqrt(b.shape.scale)
 	c.rub = vec.V{X: from.friction.Dot(c.s), Y: from.friction.Dot(c.t), Z: from.torque.Dot(c.normal)}
-	c.roll, c.rubbed = vec.V{}, vec.V{}
+	c.roll, c.rubbed = vec.V{}, c.rub.Neg()
 	if c.rolling = min(max(a.rolling, b.rolling), c.friction) * b.shape.solid.Depth; c.rolling > 0 {
 		c.roll = vec.V{Y: from.torque.Dot(c.s), Z: from.torque.Dot(c.t)}
 	}
@@ -156,7 +167,7 @@ func (c *constraint) prepare(from *contact, a, b *body, motionA, motionB *motion
 		p.radius = vec.Sqrt(p.aboutS*p.aboutS + p.aboutT*p.aboutT)
 		p.response = yield[0].AddScaled(yield[1], p.aboutS).AddScaled(yield[2], p.aboutT)
 		p.mass = 1 / p.of(p.response)
-		p.impulse, p.total = from.points[i].impulse, 0
+		p.impulse, p.total = from.points[i].impulse, -from.points[i].impulse // the first tally is of the last step
 		p.setGap(p.gap, c.partingSpeed)
 	}
 }

@@ -84,8 +84,11 @@ func (e *encounter) meet(c *convex.Collider, piece *convex.Shape, guess vec.V, p
 		return found
 	}
 	// They meet corner to corner, and overlap only a moment later.
-	return e.meetFace(c, p.normal, min(share+2*e.margin/e.travel.Len(), 1), p)
+	return e.meetFace(c, p.normal, e.justAfter(share), p)
 }
+
+// justAfter returns a slightly greater share of the step.
+func (e *encounter) justAfter(share float32) float32 { return min(share+2*e.margin/e.travel.Len(), 1) }
 
 // meetFace is meet along a given normal, for what is over the piece after a share of B's travel.
 func (e *encounter) meetFace(c *convex.Collider, normal vec.V, share float32, p *patch) bool {

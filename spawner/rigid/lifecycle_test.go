@@ -24,7 +24,10 @@ func TestStaleZeroAndForeignHandlesAreRefused(t *testing.T) {
 	check(t, w.Release(stale))
 	occupant := spawn(t, w, b)
 	for _, h := range []pool.Handle{stale, {}, spawn(t, earth(t), b)} {
-		for _, err := range []error{w.Release(h), w.Push(h, v(1, 0, 0)), w.PushAt(h, v(1, 0, 0), v(0, 0, 0))} {
+		for _, err := range []error{
+			w.Release(h), w.Push(h, v(1, 0, 0)), w.PushAt(h, v(1, 0, 0), v(0, 0, 0)),
+			w.SetPose(h, v(0, 0, 0), upright), w.MoveTo(h, v(0, 0, 0), upright), w.SetVelocity(h, v(1, 0, 0), v(0, 0, 0)),
+		} {
 			if !errors.Is(err, pool.ErrStale) {
 				t.Errorf("error %v, want ErrStale", err)
 			}

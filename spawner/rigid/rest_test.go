@@ -46,11 +46,9 @@ func TestAPileOfThinThingsSleeps(t *testing.T) {
 				b := at(shape, 0.5*rng.Float32(), 3, 0.5*rng.Float32())
 				b.Rotation = anyRotation(rng)
 				spawn(t, w, b)
-				run(w, 8)
+				run(w, 4)
 			}
-			steps := stepsToSleep(w, 1800)
-			t.Log(name, steps, w.Stats())
-			if steps == 1800 {
+			if stepsToSleep(w, 1800) == 1800 {
 				t.Errorf("%s, seed %d: %+v after half a minute", name, seed, w.Stats())
 			}
 		}

@@ -25,9 +25,10 @@ func (s *scratch) weld(e *encounter, piece *convex.Shape, p *patch) bool {
 	if !ok {
 		return false
 	}
-	// What B is about to climb is not yet under it.
-	climbs := e.travel.Dot(normal) < -e.margin/8
-	if !(climbs && e.meetFace(s.collider, normal, 1, p) || e.meetFace(s.collider, normal, 0, p)) {
+	// What B is about to climb is not under it until it gets there.
+	gap, closing := s.collider.ToFace(normal), -e.travel.Dot(normal)
+	met := closing > e.margin/8 && e.meetFace(s.collider, normal, e.justAfter(max(gap, 0)/closing), p)
+	if !met && (gap > e.margin+e.sweep || !e.meetFace(s.collider, normal, 0, p)) {
 		return false
 	}
 	site = e.site(p)

@@ -3,10 +3,12 @@ package rigid_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/g3n/engine/math32"
 
+	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/spawner/rigid"
 )
 
@@ -136,6 +138,90 @@ func TestAFloorInPiecesIsAsSmoothAsOneSlab(t *testing.T) {
 			nearVector(t, what+"position", state(t, w, h).Position, state(t, slab, truth).Position, 0.03)
 			check(t, w.Release(h))
 			check(t, slab.Release(truth))
+		}
+	}
+}
+
+// A ramp and the floor before it are one surface, so a body on ice keeps the speed that geometry leaves it.
+func TestABallRunsUpARampWithoutCatchingOrSinking(t *testing.T) {
+	for seed := range 60 * *thoroughness {
+		rng, w := seeded(seed), newWorld(t, rigid.Options{Threads: 1, NoGround: true})
+		slope, speed, radius := 0.02+0.3*rng.Float32(), 8+20*rng.Float32(), 0.2+0.3*rng.Float32()
+		s := terrain(16<<(seed%3), 32, func(x, _ float32) float32 { return slope * max(x, 0) })
+		spawn(t, w, obstacle(s.shape(t), 0, 0, 0))
+		h := spawn(t, w, rigid.Body{Shape: ball(t, radius), State: rigid.State{Position: v(-3-rng.Float32(), radius, rng.Float32()), Velocity: v(speed, 0, 1)}})
+		for cos := 1 / math32.Sqrt(1+slope*slope); state(t, w, h).Position.X < 3; {
+			w.Step()
+			at, what := state(t, w, h), fmt.Sprintf("seed %d: ", seed)
+			if near(t, what+"height", min(at.Position.Y, (at.Position.Y-slope*at.Position.X)*cos), radius, 0.02); t.Failed() {
+				return
+			}
+			if at.Position.X > 1 {
+				near(t, what+"energy", at.Velocity.LengthSq()+2*g*(at.Position.Y-radius), speed*speed*cos*cos+1, 0.03*speed*speed)
+			}
+		}
+	}
+}
+
+func TestABoxSlidesAlongAWallInPiecesAndOffTheEndOfTheFloor(t *testing.T) {
+	for seed := range 40 * *thoroughness {
+		rng, w := seeded(seed), newWorld(t, rigid.Options{Threads: 1, NoGround: true, Gravity: new(v(0, -g, -3))})
+		var s soup
+		for x := float32(0); x < 10; x++ {
+			if seed%2 == 0 {
+				s.block(v(x, -1, 0), v(x+1, 0, 2))
+				s.block(v(x, -1, -1), v(x+1, 2, 0))
+			} else {
+				spawn(t, w, obstacle(box(t, 1, 1, 2), x+0.5, -0.5, 1))
+				spawn(t, w, obstacle(box(t, 1, 3, 1), x+0.5, 0.5, -0.5))
+			}
+		}
+		if s != nil {
+			spawn(t, w, obstacle(s.shape(t), 0, 0, 0))
+		}
+		edge, speed := 0.3+rng.Float32(), 3+20*rng.Float32()
+		h := spawn(t, w, rigid.Body{Shape: cube(t, edge), State: rigid.State{Position: v(1, edge/2, edge/2), Velocity: v(speed, 0, 0)}})
+		run(w, int(60*12/speed))
+		near(t, fmt.Sprintf("seed %d: speed", seed), state(t, w, h).Velocity.X, speed, 0.1+0.3/speed)
+	}
+}
+
+func TestABoxBouncesOffSeamsAsOffOneSlab(t *testing.T) {
+	for name, pieces := range floors(t) {
+		w := newWorld(t, rigid.Options{Threads: 1, NoGround: true})
+		for _, piece := range pieces {
+			spawn(t, w, piece)
+		}
+		for seed := range 20 * *thoroughness {
+			b := anySlider(t, seeded(seed))
+			b.Position.Y, b.Restitution = b.Position.Y+3, 0.7
+			h := spawn(t, w, b)
+			run(w, 80)
+			what := fmt.Sprintf("%s, seed %d, %v: ", name, seed, b.Shape)
+			nearVector(t, what+"top of the bounce", state(t, w, h).Position, sum(b.Position, v(0, 3*0.49-3, 0)), 0.15)
+			nearVector(t, what+"spin", state(t, w, h).Spin, v(0, 0, 0), 0.5)
+			check(t, w.Release(h))
+		}
+	}
+}
+
+func TestBodiesDroppedOnRoughGroundStayAboveItAndSleep(t *testing.T) {
+	height := func(x, z float32) float32 { return 0.03*(x*x+z*z) + 0.25*math32.Sin(2*x)*math32.Sin(3*z) }
+	rng, w, shapes := seeded(1), newWorld(t, rigid.Options{NoGround: true}), slices.Concat(assorted(t, 0.3), assorted(t, 1))
+	spawn(t, w, obstacle(terrain(240, 30, height).shape(t), 0, 0, 0))
+	var handles []pool.Handle
+	for i := range 100 {
+		b := at(shapes[i%len(shapes)], 1.8*float32(i%10)-8, 9, 1.8*float32(i/10)-8)
+		b.Rotation = anyRotation(rng)
+		handles = append(handles, spawn(t, w, b))
+	}
+	if stepsToSleep(w, 1800) == 1800 {
+		t.Errorf("%+v after half a minute", w.Stats())
+	}
+	for i, h := range handles {
+		p, radius := state(t, w, h).Position, []float32{0.15, 0.5}[i%6/3]
+		if _, d, _ := w.Nearest(p, 9, h); p.Y < height(p.X, p.Z) || d < 0.85*radius {
+			t.Errorf("body %d is at %v, %v m from the nearest surface", i, p, d)
 		}
 	}
 }

@@ -20,6 +20,9 @@ const (
 // their speed by more than settledSpeed, which a resting contact never does.
 const impactRounds, settledSpeed = 4, 0.5
 
+// A body that strikes obstacles at several points, faster than hardHit m/s, gets so many more rounds.
+const sharedRounds, hardHit = 4, 2
+
 // partingSpeed is the most m/s at which overlapping bodies of 1 m part. Like a fall, it goes with the root of size.
 const partingSpeed = 1
 
@@ -81,8 +84,10 @@ func (s *solver) advance(lo, hi int32) {
 func (s *solver) push(lo, hi int32) {
 	for i := lo; i < hi; i++ {
 		c := s.constraints.at(i)
+		c.tally()
 		c.push(&s.motions[c.a], &s.motions[c.b])
 	}
+	s.repeatShared(lo, hi, (*constraint).push)
 }
 
 // relax measures the gaps anew, solves the points as rigid stops, and then solves friction.
@@ -95,6 +100,30 @@ func (s *solver) relax(lo, hi int32) {
 		c := s.constraints.at(i)
 		c.relax(&s.motions[c.a], &s.motions[c.b])
 	}
+	s.repeatShared(lo, hi, (*constraint).relax)
+}
+
+// repeatShared solves those contacts again whose points share a hard hit. One round would give it all to the
+// first, and a box that lands flat would leave spinning.
+func (s *solver) repeatShared(lo, hi int32, solve func(c *constraint, a, b *motion)) {
+	if lo == hi {
+		return
+	}
+	first := s.constraints.at(lo).firstShared
+	for range sharedRounds {
+		for i := first; i != none; i = s.constraints.at(i).next {
+			c := s.constraints.at(i)
+			solve(c, &s.motions[c.a], &s.motions[c.b])
+		}
+	}
+}
+
+// tally adds the impulses of the substep that has ended to the totals.
+func (c *constraint) tally() {
+	for i := range c.points[:c.count] {
+		c.points[i].total += c.points[i].impulse
+	}
+	c.rubbed = c.rubbed.Add(c.rub)
 }
 
 func (c *constraint) push(a, b *motion) {
@@ -136,7 +165,6 @@ func (c *constraint) relax(a, b *motion) {
 	var pressure, leverage float32
 	for i := range c.points[:c.count] {
 		p := &c.points[i]
-		p.total += p.impulse
 		pressure += p.impulse
 		leverage += p.impulse * p.radius
 	}
@@ -159,7 +187,6 @@ func (c *constraint) relax(a, b *motion) {
 	twist = max(min(twist, limit), -limit)
 	change.Z = twist - c.rub.Z
 	c.rub = vec.V{X: s * grip, Y: t * grip, Z: twist}
-	c.rubbed = c.rubbed.Add(c.rub)
 	if c.rolling > 0 {
 		speed = speed.AddScaled(c.coupling[0], change.X).AddScaled(c.coupling[1], change.Y).AddScaled(c.coupling[2], change.Z)
 		roll := c.roll.AddScaled(vec.V{Y: speed.Y, Z: speed.Z}, -c.rollMass).Limit(c.rolling * pressure)

@@ -140,13 +140,33 @@ func (w *World) load(lo, hi int32) {
 
 // prepare turns contacts into constraints, and applies the impulses that they ended the last step with.
 func (w *World) prepare(lo, hi int32) {
+	shared := int32(none)
 	for i := lo; i < hi; i++ {
 		l, c := &w.contacts.now.links[w.slabs.order[i]], w.solver.constraints.at(i)
 		c.a, c.b, c.static = l.a, l.b, l.static
-		a, b := &w.solver.motions[c.a], &w.solver.motions[c.b]
-		c.prepare(l.contact, w.bodyA(l), w.list.bodies[l.b], a, b)
+		bodyA, bodyB, a, b := w.bodyA(l), w.list.bodies[l.b], &w.solver.motions[c.a], &w.solver.motions[c.b]
+		c.prepare(l.contact, bodyA, bodyB, a, b)
 		c.warmStart(a, b)
+		if !l.static {
+			continue
+		}
+		if n := c.strikes(c.approach(bodyA, bodyB)); n > 1 || n == 1 && w.staticContacts(l.b) > 1 {
+			c.next, shared = shared, i
+		}
 	}
+	if lo < hi {
+		w.solver.constraints.at(lo).firstShared = shared
+	}
+}
+
+func (w *World) staticContacts(rank int32) (n int) {
+	links := w.contacts.now.links
+	for i := w.list.first[rank]; i != none; i = links[i].next {
+		if links[i].static {
+			n++
+		}
+	}
+	return n
 }
 
 // conclude keeps the impulses for the next step, marks first touches, and lets bodies bounce.
@@ -154,6 +174,7 @@ func (w *World) conclude(lo, hi int32) {
 	bouncy := false
 	for i := lo; i < hi; i++ {
 		l, c := &w.contacts.now.links[w.slabs.order[i]], w.solver.constraints.at(i)
+		c.tally()
 		if c.save(l.contact); c.began {
 			c.impact = -c.approach(w.bodyA(l), w.list.bodies[l.b]).X
 		}
