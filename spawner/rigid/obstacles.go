@@ -124,15 +124,20 @@ func (s *surroundings) addPatch(o *obstacle, p *patch) {
 	own := s.patches[o.from:]
 	nearest, likeness := 0, float32(-2)
 	for i := range own {
-		if d := own[i].normal.Dot(p.normal); d > likeness {
+		d := own[i].normal.Dot(p.normal)
+		if d > samePlane && vec.Abs(own[i].gap-p.gap) < 2*o.margin {
+			own[i].join(p, o.turning, o.b.margin())
+			return
+		}
+		if d > likeness {
 			nearest, likeness = i, d
 		}
 	}
 	switch {
-	case likeness > samePlane || len(own) == maxPatches && likeness > 0.9:
-		own[nearest].join(p, o.turning, o.b.margin())
 	case len(own) < maxPatches:
 		s.patches = append(s.patches, *p)
+	case likeness > 0.9:
+		own[nearest].join(p, o.turning, o.b.margin())
 	case p.gap < own[nearest].gap:
 		own[nearest] = *p
 	}
