@@ -11,6 +11,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/g3n/engine/math32"
+
 	"github.com/respawn/respawn/scene/model"
 	"github.com/respawn/respawn/scene/model/internal/vec"
 )
@@ -67,6 +69,9 @@ func TestLevelsLookLikeTheModelAndSaveTriangles(t *testing.T) {
 			levels := levelsOf(t, m)
 			if got := levelAt(m, levels, 7).Triangles(); got > mostAtSevenPixels[name] {
 				t.Errorf("%d triangles at 7 pixels, want at most %d", got, mostAtSevenPixels[name])
+			}
+			if got := levelAt(m, levels, 1.4).Triangles(); got > 14 {
+				t.Errorf("%d triangles at 1.4 pixels, want about a dozen", got)
 			}
 			full := photograph(m, m)
 			sizes := []int{4, 8, 16, 32}
@@ -176,6 +181,43 @@ func TestSmallLevelsDropWhatIsHiddenAndKeepWhatIsTransparent(t *testing.T) {
 	small = levelAt(m, levelsOf(t, m), 7)
 	if len(small.Parts) != 2 || small.Parts[0].Material.Emissive.R == 0 || small.Parts[1].Material.Alpha != model.AlphaBlend {
 		t.Errorf("the lantern has %d parts, the first of %+v", len(small.Parts), small.Parts[0].Material)
+	}
+}
+
+func TestALittleGlassIsPaintedOnSmallLevels(t *testing.T) {
+	body, window := matte(1, 1, 1), matte(0, 0, 1)
+	window.Material.Alpha, window.Material.Color.A = model.AlphaBlend, 0.7
+	addBall(&body, 20, point{}, 1)
+	addPatch(&window, 20, 10, func(u, v float64) point { return onSphere(u, v/2).Scale(1.02) })
+	m := modelOf(body, window)
+	small := levelAt(m, levelsOf(t, m), 8)
+	if len(small.Parts) != 1 || small.Parts[0].Material.Alpha != model.AlphaOpaque {
+		t.Fatalf("%d parts, the last of %+v", len(small.Parts), small.Parts[len(small.Parts)-1].Material)
+	}
+	if coverage, difference := likeness(photograph(small, m), photograph(m, m), 8); math.Abs(coverage-1) > 0.05 || difference > 0.2 {
+		t.Errorf("the coverage is %.3f and the error %.3f", coverage, difference)
+	}
+}
+
+func TestSmallPhysicalLevelsShareVerticesAndKeepASheenToItsCloth(t *testing.T) {
+	cushion, apple := matte(0.1, 0.1, 0.1), matte(0.2, 0.9, 0.2)
+	cushion.Material.Physical = model.Physical{Enabled: true, Roughness: 1, Sheen: math32.Color{R: 1}, SheenRoughness: 0.5}
+	apple.Material.Physical = model.Physical{Enabled: true, Roughness: 0.4}
+	addBall(&cushion, 20, point{}, 1)
+	addBall(&apple, 20, at(0, 1.5, 0), 0.8)
+	m := modelOf(cushion, apple)
+	small := levelAt(m, levelsOf(t, m), 12)
+	if len(small.Parts) != 2 || small.Triangles() > 80 {
+		t.Fatalf("%d parts of %d triangles", len(small.Parts), small.Triangles())
+	}
+	for _, p := range small.Parts {
+		isCushion := modelOf(p).Bounds().Min.Y < -0.5
+		if physical := p.Material.Physical; !physical.PerVertex || (physical.Sheen.R > 0) != isCushion {
+			t.Errorf("the part within %v is %+v", modelOf(p).Bounds(), physical)
+		}
+		if 2*len(p.Positions) > len(p.Indices) {
+			t.Errorf("%d triangles have %d vertices", len(p.Indices)/3, len(p.Positions))
+		}
 	}
 }
 

@@ -50,9 +50,10 @@ func white() trimesh.Color { return trimesh.Color{RGB: trimesh.Grey(1), A: 1} }
 
 // A shade is a weighted sum of samples.
 type shade struct {
-	tone           trimesh.Color
-	normal, finish vec // whose Y is the roughness and Z the metalness
-	weight         float32
+	tone   trimesh.Color
+	normal vec
+	finish vec // the roughness in Y and the metalness in Z
+	weight float32
 }
 
 func (s *shade) add(o *shade, share float32) {

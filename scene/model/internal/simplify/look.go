@@ -45,10 +45,13 @@ func (ls *looks) of(m *trimesh.Material) uint32 {
 
 func (r *reference) looks() *looks {
 	const enough = 0.1 // of what the mesh covers
-	ls, sheens := new(looks), 0
+	ls, sheens, panes := new(looks), 0, 0
 	for s := range r.samples {
 		if s.Material.Physical.Sheen.Sum() > 0.3 {
 			sheens++
+		}
+		if s.Material.Blended {
+			panes++
 		}
 	}
 	ls.glass, ls.cloth = float32(r.glass) > enough*float32(r.covered), float32(sheens) > enough*float32(r.covered)
@@ -57,6 +60,7 @@ func (r *reference) looks() *looks {
 			r.samples(func(s *sample) bool { return ls.of(s.Material) != uint32(k) || yield(s) })
 		}, k)
 	}
+	ls.all[solid].Painted = ls.all[solid].Painted || !ls.glass && panes > 0
 	return ls
 }
 

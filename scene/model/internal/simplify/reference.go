@@ -137,6 +137,8 @@ func (r *reference) thinned(pixels int) *reference {
 	return few
 }
 
+func (r *reference) mostlyGlass() bool { return 2*r.glass >= r.covered }
+
 func (r *reference) samples(yield func(*sample) bool) {
 	for i := range r.pictures {
 		for k := range r.pictures[i].samples {

@@ -63,7 +63,8 @@ func (j *judge) bakeSeries(ctx context.Context, b band, own, hulls []draft) (rea
 		if m != tried || b.filteredFor(size) != b.filteredFor(b.least) {
 			c = j.bake(ctx, w, b, m, size)
 		}
-		if needed = triangles * exp2(min(1.5*c.excess, 1.5)); c.follows(max(reached, b.least)) {
+		needed = triangles * exp2(1.5*min(c.excess, 1))
+		if c.follows(max(reached, b.least)) {
 			reached = max(reached, c.Size)
 		}
 		if reached >= 0.7*b.limit {
@@ -118,6 +119,33 @@ func (j *judge) bake(ctx context.Context, w *workspace, b band, m *trimesh.Mesh,
 	if small && c.least == 0 && trimesh.Abs(first.coverage-1) <= 2*coverageTolerance {
 		c.Size = max(c.Size, tinySize)
 	}
+	if small && b.looks.glass && len(m.Triangles) <= b.coarsest {
+		const unsortedSize = 2.5 // the renderer does not sort a level that serves no more
+		c.Size = min(c.Size, unsortedSize)
+	}
 	j.add(ctx, c)
 	return c
+}
+
+// bakeSpeck makes sure of a level for tiny objects. Where no coarse draft covers enough, as none of a wire cage does,
+// an octahedron of the right area and colour serves.
+func (j *judge) bakeSpeck(ctx context.Context, full *trimesh.Mesh) {
+	b := j.smallBand()
+	if slices.ContainsFunc(j.candidates, func(c *candidate) bool { return len(c.Triangles) <= b.coarsest }) {
+		return
+	}
+	var reach vec
+	for i := range trimesh.Count(ctx, len(full.Points)) {
+		reach = reach.Max(full.Points[i].Scale(1.2)).Max(full.Points[i].Scale(-1.2))
+	}
+	m := &trimesh.Mesh{
+		Points:    []vec{{X: reach.X}, {Y: reach.Y}, {Z: reach.Z}, {X: -reach.X}, {Y: -reach.Y}, {Z: -reach.Z}},
+		Triangles: []trimesh.Triangle{{0, 1, 2}, {1, 3, 2}, {3, 4, 2}, {4, 0, 2}, {1, 0, 5}, {3, 1, 5}, {4, 3, 5}, {0, 4, 5}},
+		Materials: []trimesh.Material{{Blended: j.small.mostlyGlass()}},
+	}
+	for point := range uint32(len(m.Points)) {
+		m.Vertices = append(m.Vertices, trimesh.Vertex{Point: point})
+	}
+	b.rounds = 0
+	j.bake(ctx, new(workspace), b, stripped(m, true), leastSize)
 }

@@ -1,7 +1,7 @@
 // Package simplify makes the levels of detail of a mesh.
 //
 // It first draws small pictures of the full mesh from all sides. Edge collapses, of the mesh and of a hull
-// round it, then make drafts, whose outlines are fitted to the pictures. The smallest are baked: they take
+// round it, then make drafts, whose outlines are fitted to the pictures. The smaller are baked: they take
 // their colours and normals from the pictures too. Each is drawn to find the sizes at which it looks like
 // the full mesh, and those that are the cheapest for some size are the levels.
 //
@@ -92,4 +92,5 @@ func (j *judge) judgeDrafts(ctx context.Context, m *trimesh.Mesh, progress func(
 		}
 	}
 	keeping.Wait()
+	j.bakeSpeck(ctx, m)
 }

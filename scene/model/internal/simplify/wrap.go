@@ -9,11 +9,11 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/simplify/trimesh"
 )
 
-// hullDrafts returns drafts of a hull round the mesh of which m is a draft. Where a mesh is many pieces or
-// has much inside, its own collapses leave holes and waste triangles, and the hull's do not.
+// hullDrafts returns drafts of a hull of about so many faces round the mesh of which m is a draft.
+// Where a mesh is many pieces or has much inside, its own collapses leave holes and waste triangles, and the hull's do not.
 func (j *judge) hullDrafts(ctx context.Context, m *trimesh.Mesh, faces float32) []draft {
 	const firstTriangles, leastSide = 700, 1.0 / 40
-	if 2*j.small.glass >= j.small.covered {
+	if j.small.mostlyGlass() {
 		return nil // it would be mostly the same blended triangles
 	}
 	area := float32(j.small.covered) / j.small.pixelsPerArea()

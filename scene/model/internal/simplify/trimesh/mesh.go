@@ -6,7 +6,7 @@ package trimesh
 type Mesh struct {
 	Points    []Vec
 	Vertices  []Vertex
-	Triangles []Triangle // in the order of their materials
+	Triangles []Triangle
 	Materials []Material
 }
 
