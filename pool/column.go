@@ -1,7 +1,6 @@
 package pool
 
 import (
-	"errors"
 	"slices"
 	"unsafe"
 )
@@ -44,9 +43,9 @@ type Flat[T any] struct{ *Pool[T] }
 // NewFlat returns a flat pool whose rows are zero when they are spawned.
 func NewFlat[T any](opts Options) (*Flat[T], error) {
 	if opts.Unpooled {
-		return nil, errors.New("pool: rows cannot be Unpooled; use New")
+		return nil, errFlat
 	}
-	p, err := New[T](opts)
+	p, err := newPool(Lifecycle[T]{}, opts, byNewFlat)
 	if err != nil {
 		return nil, err
 	}

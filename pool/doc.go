@@ -12,6 +12,7 @@
 //   - Size a pool: [Options], [Pool.Prewarm], [Pool.PrewarmFor], [Pool.Stats], [Pool.ResetStats],
 //     [Pool.OnPressure].
 //   - Manage many: [Registry].
+//   - Find out what pooling buys: [Registry.Unpool], and package compare below this one.
 //
 // There is one entrance: the object is reset, placed, handed to the spawn hooks, and then shown.
 // There is one exit, whatever ends the life: the handle goes stale, its tasks and timers are

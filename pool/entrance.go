@@ -98,11 +98,11 @@ func (p *Pool[T]) enter(h Handle, at *slot, place func(Handle, *T)) (obj *T) {
 	switch {
 	case p.lifecycle.Reset != nil:
 		p.lifecycle.Reset(obj)
-	case p.lifecycle.New != nil:
-		*obj = *p.templates.at(i)
-	default:
+	case p.lifecycle.New == nil:
 		var zero T
 		*obj = zero
+	case !p.opts.Unpooled:
+		*obj = *p.templates.at(i)
 	}
 	if place != nil {
 		place(h, obj)

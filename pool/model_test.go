@@ -100,6 +100,16 @@ type actual struct {
 	*pool.Pool[thing]
 	player  *player
 	handles []pool.Handle
+	lost    pool.Stats // what Unpool has reset
+}
+
+func (a *actual) unpool(t *rapid.T) {
+	before := a.Stats()
+	if err := a.Unpool(); err != nil {
+		t.Fatal(err)
+	}
+	a.lost.Recycled += before.Recycled - a.Stats().Recycled
+	a.lost.Refused += before.Refused - a.Stats().Refused
 }
 
 func (a *actual) spawn() bool {
@@ -138,7 +148,7 @@ func (a *actual) counts() [4]int {
 	for span := range a.Spans() {
 		spanned += span.To - span.From
 	}
-	return [4]int{s.Active, spanned, s.Recycled, s.Refused}
+	return [4]int{s.Active, spanned, s.Recycled + a.lost.Recycled, s.Refused + a.lost.Refused}
 }
 
 func TestThePoolBehavesLikeANaiveReference(t *testing.T) {
@@ -161,15 +171,22 @@ func TestThePoolBehavesLikeANaiveReference(t *testing.T) {
 		twin := opts
 		twin.Unpooled = !opts.Unpooled
 		got, other, reference := newActual(opts, hooked, script), newActual(twin, hooked, script), &player{script: script}
+		late, switchAt := newActual(opts, hooked, script), rapid.IntRange(0, len(script)).Draw(t, "switch")
 		reference.subject = &naive{
 			player: reference, opts: opts, hooked: hooked,
 			entering: map[int]bool{}, born: map[int]time.Duration{}, reason: map[int]pool.Reason{}, cause: map[int]pool.Reason{},
 			slot: func(id int) int { return got.handles[min(id, len(got.handles)-1)].Slot() },
 		}
 		for len(reference.script) > 0 {
-			for _, p := range []*player{got.player, other.player, reference} {
+			if len(reference.script) <= switchAt {
+				late.unpool(t)
+			}
+			for _, p := range []*player{got.player, other.player, late.player, reference} {
 				p.log = nil
 				p.play()
+			}
+			if !slices.Equal(late.player.log, reference.log) {
+				t.Fatalf("unpooled on the way, the pool did\n%s\nand the reference\n%s", late.player.log, reference.log)
 			}
 			if !slices.Equal(got.player.log, reference.log) || !slices.Equal(other.player.log, reference.log) {
 				t.Fatalf("the pool did\n%s\nwith Unpooled turned over\n%s\nand the reference\n%s", got.player.log, other.player.log, reference.log)

@@ -34,10 +34,12 @@ type Pool[T any] struct {
 	lifecycle Lifecycle[T]
 	rows      column[T]  // the objects, if there is no constructor
 	built     column[*T] // the objects, if there is one
-	templates column[T]  // what the constructor returned, if there is no Reset
+	templates column[T]  // what the constructor returned, if an object is used again and there is no Reset
 	resets    []func(slot int32)
 	reserves  []func(slots int)
-	plain     bool // a spawn has nothing to do but to zero the object
+	plain     bool    // a spawn has nothing to do but to zero the object
+	origin    origin  // the function that made it
+	given     Options // opts, before any Unpool
 
 	schedule[T]
 	pressure pressure
@@ -46,14 +48,20 @@ type Pool[T any] struct {
 // New returns a pool of plain values, each of which is zero when it is spawned.
 func New[T any](opts Options) (*Pool[T], error) {
 	if opts.Unpooled {
-		return NewWith(Lifecycle[T]{New: func() (*T, error) { return new(T), nil }}, opts)
+		return newPool(Lifecycle[T]{New: newValue[T]}, opts, byNew)
 	}
-	return NewWith(Lifecycle[T]{}, opts)
+	return newPool(Lifecycle[T]{}, opts, byNew)
 }
+
+func newValue[T any]() (*T, error) { return new(T), nil }
 
 // NewWith returns a pool whose objects are built, reset and destroyed by lifecycle.
 func NewWith[T any](lifecycle Lifecycle[T], opts Options) (*Pool[T], error) {
-	p := &Pool[T]{lifecycle: lifecycle}
+	return newPool(lifecycle, opts, byNewWith)
+}
+
+func newPool[T any](lifecycle Lifecycle[T], opts Options, by origin) (*Pool[T], error) {
+	p := &Pool[T]{lifecycle: lifecycle, origin: by, given: opts}
 	p.slots = slots{opts: opts, vacant: none, destroy: p.destroyObject, onClosed: lifecycle.Close}
 	p.inUse = inUse{cursors: make([]cursor, 0, 4), entering: make([]life, 0, 8), waiting: make([]life, 0, 4)}
 	made := false
@@ -99,6 +107,9 @@ func (p *Pool[T]) Get(h Handle) *T {
 	}
 	return p.object(h.life.slot())
 }
+
+// Options returns what the pool was made with.
+func (p *Pool[T]) Options() Options { return p.given }
 
 // Len returns the number of live objects.
 func (p *Pool[T]) Len() int { return p.active }
@@ -172,10 +183,12 @@ func (p *Pool[T]) construct() (obj *T, err error) {
 	return obj, nil
 }
 
+func (p *Pool[T]) keepsTemplates() bool { return p.lifecycle.Reset == nil && !p.opts.Unpooled }
+
 func (p *Pool[T]) install(i int32, obj *T) {
 	if obj != nil {
 		*p.built.at(i) = obj
-		if p.lifecycle.Reset == nil {
+		if p.keepsTemplates() {
 			*p.templates.at(i) = *obj
 		}
 	}
@@ -188,7 +201,7 @@ func (p *Pool[T]) reserve(slots int) {
 		p.rows.reserve(slots)
 	} else {
 		p.built.reserve(slots)
-		if p.lifecycle.Reset == nil {
+		if p.keepsTemplates() {
 			p.templates.reserve(slots)
 		}
 	}
@@ -201,7 +214,7 @@ func (p *Pool[T]) destroyObject(i int32) {
 	obj := p.object(i)
 	if p.lifecycle.New != nil {
 		p.built.zero(i)
-		if p.lifecycle.Reset == nil {
+		if p.keepsTemplates() {
 			p.templates.zero(i)
 		}
 	} else {

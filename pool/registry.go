@@ -25,6 +25,7 @@ type Registry struct {
 	pools    []Managed
 	byName   map[string]Managed
 	clearing clearing
+	unpooled bool
 }
 
 func (p *Pool[T]) core() *slots {
@@ -69,6 +70,9 @@ func (r *Registry) Add(name string, p Managed) error {
 	}
 	r.byName[name] = p
 	r.names, r.pools = append(r.names, name), append(r.pools, p)
+	if r.unpooled {
+		unpool(p)
+	}
 	return nil
 }
 

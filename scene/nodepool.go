@@ -61,6 +61,7 @@ func NewNodePool(m *Model, opts pool.Options) (*NodePool, error) {
 
 // nodeAllocator lays the nodes that will last as long as the pool side by side, where a frame reads
 // them faster than from between the maps that g3n gives each. Others have to be freed one by one.
+// The pool builds the whole block at once, so after Unpool every node is one of those others.
 func nodeAllocator(opts pool.Options) func() *Node {
 	lasting := opts.Size
 	if opts.Unpooled || opts.IdleTrim > 0 {
@@ -80,6 +81,12 @@ func nodeAllocator(opts pool.Options) func() *Node {
 		}
 		return n
 	}
+}
+
+// Unpool is [pool.Pool.Unpool]. The prefabs then no longer record how to reset themselves.
+func (p *PrefabPool[N]) Unpool() error {
+	p.holders = nil
+	return p.Pool.Unpool()
 }
 
 // prefetchNodes asks for the two of a node's six cache lines that a frame uses. Waiting for them is
