@@ -24,6 +24,15 @@ type comparison struct {
 	Runs      int
 	SameState bool `json:"same_state"`
 	Verdict   string
+	Ladder    *struct {
+		Gain, Measured string
+		Rungs          []struct {
+			Name            string
+			Live, Triangles int
+			DrawCalls       int     `json:"draw_calls"`
+			Allocs          float64 `json:"allocs_per_frame"`
+		}
+	}
 	BreakEven *struct{ Model string } `json:"break_even"`
 }
 
@@ -81,8 +90,27 @@ func TestAComparisonRunsTheScenesOwnModelInEveryModeAndWritesEveryOutput(t *test
 
 func TestAModeCanBeComparedWithItselfInAWindow(t *testing.T) {
 	c := compared(t, "-modes pooled,pooled -runs 1 -frames 2 -n 20 -window 160x90")
-	if !c.SameState || c.Modes["pooled"].DrawCalls == 0 || c.Modes["pooled#2"].DrawCalls == 0 || c.BreakEven != nil {
+	if !c.SameState || c.Modes["pooled"].DrawCalls == 0 || c.Modes["pooled#2"].DrawCalls == 0 || c.BreakEven != nil || c.Ladder != nil {
 		t.Errorf("%+v", c)
+	}
+}
+
+func TestEachRungOfTheLadderDrawsWhatARunWithItsFlagsDoes(t *testing.T) {
+	const flags = "-scene fountain -model torus -n 60 -window 160x90 -frames 3"
+	page := filepath.Join(t.TempDir(), "r.html")
+	l := compared(t, flags+" -runs 1", "-report", page).Ladder
+	rungs := [][2]string{
+		{"plain", "-mode unpooled -instancing=false -detail 0"}, {"pooled", "-instancing=false -detail 0"},
+		{"instanced", "-detail 0"}, {"levels", ""}, {"entities", "-mode ecs"},
+	}
+	if len(l.Rungs) != len(rungs) || !strings.Contains(html.UnescapeString(string(readFile(t, page))), l.Gain) {
+		t.Fatalf("%+v", l)
+	}
+	for k, rung := range rungs {
+		got, want := l.Rungs[k], measured(t, flags+" "+rung[1])
+		if got.Name != rung[0] || got.Live != want.Live || got.Triangles != want.Triangles || got.DrawCalls != want.DrawCalls || (got.Allocs > 0) != (k < 2) {
+			t.Errorf("%+v, and with %q %+v", got, rung[1], want)
+		}
 	}
 }
 
@@ -148,7 +176,7 @@ func awaitChild(t *testing.T, parent int) *os.Process {
 			if !bytes.Contains(status, fmt.Appendf(nil, "\nPPid:\t%d\n", parent)) {
 				continue
 			}
-			if args, _ := os.ReadFile(filepath.Join(filepath.Dir(path), "cmdline")); bytes.Contains(args, []byte("-mode=")) {
+			if args, _ := os.ReadFile(filepath.Join(filepath.Dir(path), "cmdline")); bytes.Contains(args, []byte("\x00-compare\x00")) {
 				pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
 				child, _ := os.FindProcess(pid)
 				return child

@@ -1,66 +1,68 @@
 package app
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"image"
+	"image/png"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"runtime/debug"
 	"slices"
-	"strings"
+	"time"
 
+	"github.com/go-gl/glfw/v3.3/glfw"
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/respawn/respawn/internal/compare"
-	"github.com/respawn/respawn/internal/compare/report"
+	"github.com/respawn/respawn/internal/clock"
 	"github.com/respawn/respawn/internal/scenefile"
+	"github.com/respawn/respawn/pool/compare"
 	"github.com/respawn/respawn/scene"
 )
 
+var errWindowClosed = errors.New("a run was stopped, so there is no comparison; let its windows close by themselves, or use -headless")
+
+// compareModes is also what each run of the comparison gets to.
 func (p *program) compareModes(s *scenefile.Scene) error {
-	self, err := os.Executable()
-	if err != nil {
-		return fmt.Errorf("cannot find the program to start its runs: %w", err)
-	}
 	if len(p.outputFlags()) > 0 {
 		if _, err := p.readInputs(p.stop.ctx, s, scenefile.NewLoader(), scene.LoadOptions{NoLevels: true}); err != nil {
 			return err
 		}
 		debug.FreeOSMemory() // for the runs
 	}
-	forRuns := maps.Clone(p.given)
-	for _, own := range []string{"compare", "modes", "runs", "frames", "json", "report", "bench", "csv"} {
-		delete(forRuns, own)
-	}
 	bar := progress{out: p.stderr}
-	p.stop.looping.Store(true)
-	c, err := compare.Compare(p.stop.ctx, compare.Options{
-		Runner: compare.Child(self), Modes: p.modes, Runs: p.runs, Frames: p.frames,
-		Flags: arguments(forRuns), SweepFlags: p.sweepFlags(s.Pools[0].Model),
-		Traces: p.report != "" || p.csv != "", Screenshot: p.report != "", Progress: bar.show,
-	})
-	p.stop.looping.Store(false)
-	bar.clear()
-	if refusal := (*compare.Refusal)(nil); errors.As(err, &refusal) && refusal.Usage {
-		return usageError{err}
+	opts := compare.Options{Runs: p.runs, Frames: p.frames, Args: p.runArguments(), BreakEven: true, NoPicture: p.report == "", Progress: bar.show}
+	for _, mode := range p.modes {
+		opts.Modes = append(opts.Modes, compare.Mode(mode))
 	}
-	if err != nil {
+	p.stop.looping.Store(true)
+	result, err := compare.Run(p.stop.ctx, func(setup compare.Setup) (compare.Game, error) { return p.newGame(s, setup) }, opts)
+	p.stop.looping.Store(false)
+	if bar.clear(); err != nil {
 		return err
 	}
-	p.warn(c.Warnings)
+	p.warn(result.Warnings)
 
 	// The files come first, since a closed pipe on stdout ends the program.
-	err = p.writeAll(
-		output{p.report, func(w io.Writer) error { return report.Write(w, c, p.commandLine()) }},
-		output{p.bench, c.WriteBench},
-		output{p.csv, c.WriteCSV},
-	)
+	err = p.writeAll(output{p.report, result.WriteHTML}, output{p.bench, result.WriteBench}, output{p.csv, result.WriteCSV})
 	if p.json {
-		return errors.Join(err, c.WriteJSON(p.summaryOutput()))
+		return errors.Join(err, result.WriteJSON(p.summaryOutput()))
 	}
-	return errors.Join(err, c.WriteText(p.summaryOutput()))
+	return errors.Join(err, result.WriteText(p.summaryOutput()))
+}
+
+// runArguments leave out the files, which a run has no reason to look at.
+func (p *program) runArguments() []string {
+	flags := maps.Clone(p.given)
+	for _, own := range []string{"compare", "report", "bench", "csv"} {
+		delete(flags, own)
+	}
+	return append(arguments(flags), "-compare")
 }
 
 // sweepFlags put the scene's main model, which a scene file may have named, on the fountain.
@@ -84,25 +86,84 @@ func arguments(flags map[string][]string) (args []string) {
 	return args
 }
 
-// commandLine returns the program and its flags, in a form that is safe to paste into a POSIX shell.
-func (p *program) commandLine() []string {
-	const harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,/+:"
-	words := []string{"respawn"}
-	for _, group := range p.groups() {
-		for _, f := range group.flags {
-			for _, value := range p.given[f.name] {
-				switch {
-				case f.argument == "":
-					words = append(words, strings.TrimSuffix("-"+f.name+"="+value, "=true"))
-				case strings.Trim(value, harmless) == "":
-					words = append(words, "-"+f.name+" "+value)
-				default:
-					words = append(words, "-"+f.name+" '"+strings.ReplaceAll(value, "'", `'\''`)+"'")
-				}
-			}
-		}
+// newGame builds one run of a comparison. Its process ends with it, so nothing is closed.
+func (p *program) newGame(s *scenefile.Scene, setup compare.Setup) (game compare.Game, err error) {
+	p.stop.looping.Store(false) // a signal ends a run at once
+	if s, err = p.setUp(s, setup); err != nil {
+		return game, err
 	}
-	return words
+	r, err := p.newRun(s)
+	if err != nil {
+		return game, err
+	}
+	st := r.stage
+	var stepped time.Duration
+	game = compare.Game{
+		Step:   func() error { st.Step(); return st.Err() },
+		Warmup: cmp.Or(p.warmupSteps(s), -1), State: st.Hash, Stopwatch: st.Watch, Describe: r.describeGame, Picture: r.picture,
+	}
+	if r.screen != nil {
+		game.Step = func() error { stepped = timed(st.Step); return st.Err() }
+		game.Draw = func() error { return cmp.Or(r.drawMeasured(0, stepped), r.screen.window.Err()) }
+		game.Poll = r.poller()
+	}
+	for name, objects := range st.Pools.All() {
+		err = errors.Join(err, setup.Pools.Add(name, objects))
+	}
+	return game, err
+}
+
+// setUp changes the options as a run asks, and returns its scene.
+func (p *program) setUp(s *scenefile.Scene, setup compare.Setup) (_ *scenefile.Scene, err error) {
+	var less scenefile.Overrides
+	if setup.FullMeshes {
+		less.Detail = new(0.0)
+	}
+	if setup.Share < 1 {
+		less.N = int(math.Ceil(setup.Share * float64(s.Pools[0].Options.Size)))
+	}
+	switch {
+	case setup.Rate > 0:
+		flags := append(p.sweepFlags(s.Pools[0].Model), "-headless", "-scene=fountain", fmt.Sprint("-rate=", setup.Rate))
+		if p.options, err = parseFlags(flags); err == nil {
+			s, err = loadScene(p.scene, p.overrides)
+		}
+	case setup.Picture:
+		p.headless, p.overlay, p.given["overlay"] = false, false, []string{"false"}
+	case less != scenefile.Overrides{}:
+		s, err = s.With(less)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.frames, p.instancing = setup.Frames, p.instancing && !setup.NodeByNode
+	return s, p.setMode(string(setup.Mode))
+}
+
+func (r *run) picture() (image.Image, error) {
+	var encoded bytes.Buffer
+	if err := r.writeScreenshot(&encoded); err != nil {
+		return nil, err
+	}
+	return png.Decode(&encoded)
+}
+
+// poller also looks at the window's events in the warm-up, where no frame does.
+func (r *run) poller() func() (minimised bool, err error) {
+	polled := clock.Now()
+	return func() (bool, error) {
+		hidden := r.screen.window.Hidden()
+		if hidden {
+			r.screen.wait()
+		} else if now := clock.Now(); now-polled > warmupPoll {
+			glfw.PollEvents()
+			polled = now
+		}
+		if r.stopped() {
+			return false, errWindowClosed
+		}
+		return hidden, nil
+	}
 }
 
 // progress shows a bar for each task of a comparison, if out is a terminal. The bar is drawn only

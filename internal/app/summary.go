@@ -7,25 +7,28 @@ import (
 	"strings"
 
 	"github.com/respawn/respawn/internal/measure"
+	"github.com/respawn/respawn/pool/compare"
 )
 
 // describe adds what ran to the recorder's figures.
 func (r *run) describe(res *measure.Result) {
-	st := r.stage
-	main, after := st.Scene.Pools[0], st.Totals()
-	res.Scene, res.Mode, res.Model = st.Scene.Name, st.Options.Mode.String(), filepath.Base(main.Model.Name)
-	res.N, res.Rate, res.Warmup, res.Renderer = main.Options.Size, st.Scene.Rate(0), r.warmed, "headless"
-	if r.screen != nil {
-		res.Renderer, res.Instancing, res.DrawCalls = r.screen.window.Renderer, r.screen.view.Instanced(), r.screen.view.DrawCalls()
-		res.Width, res.Height = r.screen.window.Picture.X, r.screen.window.Picture.Y
-		res.Detail, res.Triangles = st.Scene.Detail, r.screen.view.Triangles()
+	var d compare.Description
+	r.describeGame(&d)
+	res.Describe(measure.Description(d))
+	res.Mode, res.Warmup, res.StateHash = r.stage.Options.Mode.String(), r.warmed, r.stage.Hash()
+	res.Count(r.stage.Pools, r.before)
+}
+
+func (r *run) describeGame(d *compare.Description) {
+	s := r.stage.Scene
+	*d = compare.Description{
+		Scene: s.Name, Model: filepath.Base(s.Pools[0].Model.Name), N: s.Pools[0].Options.Size, Rate: s.Rate(0),
+		Warnings: r.stage.Models.Warnings(), Renderer: measure.Headless,
 	}
-	res.Live, res.StateHash = after.Active, st.Hash()
-	res.Spawned, res.Recycled = after.Spawned-r.before.Spawned, after.Recycled-r.before.Recycled
-	res.Refused, res.Created = after.Refused-r.before.Refused, after.Created-r.before.Created
-	for name, p := range st.Pools.All() {
-		s, size := p.Stats(), st.Size(name)
-		res.Pools = append(res.Pools, measure.PoolResult{Name: name, Size: size, Total: s.Total, Peak: s.Peak, Recommended: s.Recommended})
+	if r.screen != nil {
+		d.Renderer, d.Instancing, d.DrawCalls = r.screen.window.Renderer, r.screen.view.Instanced(), r.screen.view.DrawCalls()
+		d.Width, d.Height = r.screen.window.Picture.X, r.screen.window.Picture.Y
+		d.Detail, d.Triangles = s.Detail, r.screen.view.Triangles()
 	}
 }
 

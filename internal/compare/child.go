@@ -2,151 +2,178 @@ package compare
 
 import (
 	"bufio"
-	"bytes"
 	"context"
+	"encoding/gob"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"slices"
-	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/respawn/respawn/internal/clock"
-	"github.com/respawn/respawn/internal/measure"
 )
-
-// Job asks for one measured run.
-type Job struct {
-	Mode              string
-	Frames            int
-	Flags             []string // the rest of its command line
-	Trace, Screenshot bool
-}
-
-// Run is a finished job.
-type Run struct {
-	measure.Result
-	Trace    []measure.Frame
-	PNG      []byte
-	Warnings []string
-	Took     time.Duration // from the start of the process to its end
-}
-
-// Runner carries out a job.
-type Runner func(context.Context, Job) (Run, error)
-
-// Refusal is the line with which a child process gave up.
-type Refusal struct {
-	Message string
-	Usage   bool // a flag was wrong
-}
-
-func (r *Refusal) Error() string { return r.Message }
 
 // Interrupted starts the message of a run that was stopped before it had a result.
 const Interrupted = "interrupted"
 
-// childVariable is set in the environment of a run whose standard input is a pipe from a comparison.
-const childVariable = "RESPAWN_CHILD"
+const (
+	// jobVariable holds the job of a process that is a run of a comparison. Its standard input is
+	// then a pipe from that comparison.
+	jobVariable = "RESPAWN_JOB"
 
-// Child returns a Runner that gives each job a fresh process of the program at executable, so that
-// no run inherits another's heap. All comes back through pipes, so a killed comparison leaves no files.
-func Child(executable string) Runner {
-	return func(ctx context.Context, job Job) (run Run, err error) {
-		args := slices.Concat(job.Flags, []string{"-json", "-mode=" + job.Mode, "-frames=" + strconv.Itoa(job.Frames)})
-		if job.Screenshot {
-			args = append(args, "-screenshot=-")
-		} else if job.Trace {
-			args = append(args, "-csv=-")
+	// A run's own lines on stdout, among whatever the game prints. An answer follows the second.
+	begunLine, answerLine = "\x00respawn: begun\n", "\x00respawn: answer\n"
+
+	beginLimit = time.Minute // for a program to get from its start to the comparison
+	exitLimit  = time.Second // for processes that a run has started to let go of its pipes
+)
+
+type answer struct {
+	Run     Run
+	Failure string
+}
+
+// Child returns a Runner that gives each job a fresh process of a program, so that no run inherits
+// another's heap or window. All comes back through pipes, so a killed comparison leaves no files.
+func Child(executable string, args []string) Runner {
+	return func(ctx context.Context, job Job) (Run, error) {
+		ctx, cancel := context.WithCancelCause(ctx)
+		defer cancel(nil)
+		astray := time.AfterFunc(beginLimit, func() { cancel(errAstray) })
+		defer astray.Stop()
+
+		encoded, err := json.Marshal(job)
+		if err != nil {
+			return Run{}, err
 		}
-		run, output, err := execute(ctx, executable, args)
+		stdout, sink := io.Pipe()
+		var stderr lastWords
+		cmd := exec.CommandContext(ctx, executable, args...)
+		cmd.Stdout, cmd.Stderr, cmd.WaitDelay = sink, &stderr, exitLimit
+		// The last two keep Mesa's and NVIDIA's drivers from waiting for the display.
+		cmd.Env = append(os.Environ(), jobVariable+"="+string(encoded), "vblank_mode=0", "__GL_SYNC_TO_VBLANK=0")
+		start := clock.Now()
+		if _, err = cmd.StdinPipe(); err == nil {
+			err = cmd.Start()
+		}
+		if err != nil {
+			return Run{}, fmt.Errorf("cannot start a run: %w", err)
+		}
+		go func() { sink.CloseWithError(cmd.Wait()) }()
+
+		got, err := listen(stdout, func() { astray.Stop() })
 		switch {
-		case err != nil:
-		case job.Screenshot:
-			run.PNG = output
-		case job.Trace:
-			run.Trace, err = readTrace(output)
+		case got != nil && got.Failure != "":
+			return Run{}, errors.New(got.Failure)
+		case got != nil:
+			got.Run.Took = clock.Now() - start
+			return got.Run, nil
+		case astray.Stop() && err == nil, errors.Is(context.Cause(ctx), errAstray):
+			return Run{}, errAstray
+		case err == nil:
+			return Run{}, errors.New("a run exited before its frames were timed; the game must not end the program")
 		}
-		return run, err
+		return Run{}, fmt.Errorf("a run died (%w)%s", err, stderr.cause())
 	}
+}
+
+var errAstray = errors.New("a run did not get to the comparison; started again with the same arguments, the program must reach compare.Run by itself")
+
+// listen reads a run's stdout to its end. The error is that of the process.
+func listen(stdout io.Reader, begun func()) (got *answer, err error) {
+	in := bufio.NewReader(stdout)
+	for {
+		line, err := in.ReadSlice('\n')
+		switch {
+		case errors.Is(err, io.EOF):
+			return got, nil
+		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
+			return got, err
+		case string(line) == begunLine:
+			begun()
+		case string(line) == answerLine:
+			if got = new(answer); gob.NewDecoder(in).Decode(got) != nil {
+				got = nil
+			}
+		}
+	}
+}
+
+// lastWords keeps the line of a run's stderr that best says why it died: that with which Go's runtime
+// begins a crash, or else the last.
+type lastWords struct {
+	line    string
+	crashed bool
+}
+
+func (w *lastWords) Write(text []byte) (int, error) {
+	for line := range strings.Lines(string(text)) {
+		if line = strings.TrimSpace(line); line != "" && !w.crashed {
+			w.line = line
+			for _, start := range [...]string{"panic:", "fatal error:", "runtime:", "SIG"} {
+				w.crashed = w.crashed || strings.HasPrefix(line, start)
+			}
+		}
+	}
+	return len(text), nil
+}
+
+func (w *lastWords) cause() string {
+	if w.line == "" {
+		return "; if memory ran out, use fewer objects"
+	}
+	return fmt.Sprintf(": %.300s", plain(w.line))
+}
+
+// Serve returns at once, unless this process is a run of a comparison. It then does its job by play,
+// sends the outcome and exits. play may call finish, on any goroutine, to do so sooner.
+func Serve(play func(job Job, finish func(Run, error)) (Run, error)) {
+	encoded := os.Getenv(jobVariable)
+	if encoded == "" {
+		return
+	}
+	WhenOrphaned(func() { os.Exit(1) })
+	_ = os.Unsetenv(jobVariable) // a process that the game starts is no run
+	stdout := os.Stdout          // whatever the game makes of the variable
+	_, _ = stdout.WriteString("\n" + begunLine)
+
+	var first sync.Mutex
+	finish := func(run Run, err error) {
+		first.Lock()
+		a := answer{Run: run}
+		if err != nil {
+			a = answer{Failure: err.Error()}
+		}
+		// In one write, so that nothing that another goroutine prints gets in between.
+		var message strings.Builder
+		message.WriteString("\n" + answerLine)
+		if err = gob.NewEncoder(&message).Encode(a); err == nil {
+			_, err = stdout.WriteString(message.String())
+		}
+		if err != nil {
+			fmt.Fprintln(os.Stderr, err)
+		}
+		os.Exit(1) // not 0, which a test binary would take for a test that has cut the others short
+	}
+	var job Job
+	if err := json.Unmarshal([]byte(encoded), &job); err != nil {
+		finish(Run{}, fmt.Errorf("%s is set, but not by a comparison: %w", jobVariable, err))
+	}
+	finish(play(job, finish))
 }
 
 // WhenOrphaned calls end on another goroutine if this process is a run of a comparison, and that
 // has died. However it dies, the system closes its end of the pipe.
 func WhenOrphaned(end func()) {
-	if os.Getenv(childVariable) == "" {
+	if os.Getenv(jobVariable) == "" {
 		return
 	}
 	go func() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		end()
 	}()
-}
-
-// execute also returns what the run wrote to stdout besides its result.
-func execute(ctx context.Context, executable string, args []string) (run Run, output []byte, err error) {
-	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, executable, args...)
-	cmd.Stdout, cmd.Stderr, cmd.Env = &stdout, &stderr, append(os.Environ(), childVariable+"=1")
-	start := clock.Now()
-	if _, err = cmd.StdinPipe(); err == nil {
-		err = cmd.Run()
-	}
-	run.Took = clock.Now() - start
-
-	// The result is the last line of stdout, or on stderr if stdout is a picture.
-	output = stdout.Bytes()
-	last := bytes.LastIndexByte(bytes.TrimSpace(output), '\n') + 1
-	result := output[last:]
-	var refusal string
-	var foreign []string // from the driver or Go's runtime
-	for line := range strings.Lines(stderr.String()) {
-		line = strings.TrimSpace(line)
-		if warning, ok := strings.CutPrefix(line, "respawn: warning: "); ok {
-			run.Warnings = append(run.Warnings, warning)
-		} else if message, ok := strings.CutPrefix(line, "respawn: "); ok {
-			refusal = message
-		} else if strings.HasPrefix(line, `{"format":`) {
-			result, last = []byte(line), len(output)
-		} else if line != "" {
-			foreign = append(foreign, line)
-		}
-	}
-
-	var exit *exec.ExitError
-	switch {
-	case err == nil:
-		if err := json.Unmarshal(result, &run.Result); err != nil {
-			return Run{}, nil, fmt.Errorf("a run printed no result (%w); try the same flags without -compare", err)
-		}
-		return run, output[:last], nil
-	case !errors.As(err, &exit):
-		return Run{}, nil, fmt.Errorf("cannot start a run: %w", err)
-	case strings.HasPrefix(refusal, Interrupted):
-		return Run{}, nil, errors.New("a run was " + refusal)
-	case refusal != "":
-		return Run{}, nil, &Refusal{refusal, exit.ExitCode() == 2}
-	case len(foreign) > 0:
-		err = fmt.Errorf("%w, %.200s", err, foreign[0])
-	}
-	return Run{}, nil, fmt.Errorf("a run died (%w); if memory ran out, lower -n", err)
-}
-
-// readTrace reads what [measure.Recorder.WriteCSV] wrote.
-func readTrace(csv []byte) (trace []measure.Frame, err error) {
-	rows := bufio.NewScanner(bytes.NewReader(csv))
-	rows.Scan() // the header
-	for rows.Scan() {
-		var number, collections int
-		var ms float64
-		if _, err := fmt.Sscanf(rows.Text(), "%d,%f,%d", &number, &ms, &collections); err != nil {
-			return nil, fmt.Errorf("a run's frame times are damaged: %w", err)
-		}
-		trace = append(trace, measure.Frame{Time: time.Duration(ms*float64(time.Millisecond) + 0.5), Collections: collections})
-	}
-	return trace, rows.Err()
 }

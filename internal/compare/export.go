@@ -27,12 +27,17 @@ func (c *Comparison) WriteJSON(w io.Writer) error {
 		EngineShare float64              `json:"engine_share"`
 		Pools       []measure.PoolResult `json:"pools"`
 		BreakEven   *Sweep               `json:"break_even"`
+		Ladder      *Ladder              `json:"ladder"`
+		StillPooled []string             `json:"still_pooled"`
 		Machine     Machine              `json:"machine"`
 		Modes       map[string]*Mode     `json:"modes"`
-	}{1, c.Verdict(), c.Notes(), c.Subject.Label, c.Baseline.Label, c.Runs, c.SameState, c.EngineShare(), c.Subject.Pools, c.Sweep, ThisMachine(), modes})
+	}{
+		1, c.Verdict(), c.Notes(), c.Subject.Label, c.Baseline.Label, c.Runs, c.SameState, c.EngineShare(), c.Subject.Pools, c.Sweep,
+		c.Ladder, append([]string{}, c.StillPooled...), ThisMachine(), modes,
+	})
 }
 
-// WriteCSV writes a row for each frame of each run. It needs [Options.Traces].
+// WriteCSV writes a row for each frame of each run.
 func (c *Comparison) WriteCSV(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintln(out, "mode,run,frame,ms,collections")

@@ -58,12 +58,19 @@ func Metrics() []Metric {
 
 // Metrics returns those that mean something in this comparison.
 func (c *Comparison) Metrics() (shown []Metric) {
+	first := c.Baseline.Runs[0]
 	for _, m := range Metrics() {
 		absent := m.Key == "ms_physics" || m.Key == "peak_rss_bytes" // 0 means that there is none, or no way to tell
 		for _, mode := range c.Modes {
 			absent = absent && mode.Figures[m.Key].Median == 0
 		}
-		if !absent && (m.Key != "ms_draw" || c.Windowed()) {
+		switch {
+		case absent, m.Key == "ms_draw" && !c.Windowed():
+		case first.Switched && (m.Key == "peak_rss_bytes" || m.Key == "startup_ms"): // they include building the pools
+		case first.Phased || m.Group != Phases || m.Key == "ms_draw":
+			shown = append(shown, m)
+		case m.Key == "ms_tasks":
+			m.Name = "stepping"
 			shown = append(shown, m)
 		}
 	}

@@ -24,7 +24,9 @@ func written(t *testing.T, write func(io.Writer) error) string {
 
 func TestTheTextFitsAHundredColumns(t *testing.T) {
 	for _, modes := range []string{"pooled unpooled ecs", "unpooled unpooled unpooled pooled ecs ecs"} {
-		s := simulation{p50: byMode{"unpooled": 12345}, drawMs: 50, noise: 1, tamper: func(_ compare.Job, r *compare.Run) { r.AllocsPerFrame = 25e6 }}
+		s := simulation{p50: byMode{"unpooled": 12345}, drawing: costs(50, 1, 1), noise: 1, tamper: func(_ compare.Job, r *compare.Run) {
+			r.AllocsPerFrame, r.DrawCalls, r.Triangles = 25e6, 4e6, 999e6
+		}}
 		text := written(t, s.compare(t, compare.Options{Modes: strings.Fields(modes)}).WriteText)
 		for line := range strings.SplitSeq(text, "\n") {
 			if utf8.RuneCountInString(line) > 100 {

@@ -50,12 +50,9 @@ func TestEachRoundStartsWithTheNextMode(t *testing.T) {
 func TestTheBreakEvenIsWhereAFrameSavesOneMillisecond(t *testing.T) {
 	for spawnMs, want := range map[float64]float64{0.03: 2000, 0.001: 60_000, 0.0007: 86_000, 0.00015: 400_000} {
 		s := simulation{spawnMs: spawnMs}
-		c := s.compare(t, compare.Options{SweepFlags: []string{"-model=ship.glb"}})
+		c := s.compare(t, compare.Options{})
 		if !c.Sweep.Reached || c.Sweep.Rough || c.Sweep.BreakEven != want || !strings.Contains(note(c, "Break-even"), "from about "+compare.Number(want)) {
 			t.Errorf("want %v: %s", want, c.Sweep)
-		}
-		if flags := s.jobs[len(s.jobs)-1].Flags; !slices.Contains(flags, "-model=ship.glb") || !slices.Contains(flags, "-scene=fountain") {
-			t.Errorf("the sweep ran with %q", flags)
 		}
 	}
 }
@@ -63,7 +60,7 @@ func TestTheBreakEvenIsWhereAFrameSavesOneMillisecond(t *testing.T) {
 func TestABreakEvenThatIsNotReachedIsReportedAsSuch(t *testing.T) {
 	stray := true
 	s := simulation{spawnMs: 0.00006, tamper: func(job compare.Job, r *compare.Run) {
-		if stray && job.Mode == "unpooled" && sweepRate(job) == 32_000 {
+		if stray && job.Mode == "unpooled" && job.Rate == 32_000 {
 			stray, r.MsMean = false, 9
 		}
 	}}

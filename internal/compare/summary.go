@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	pooled, unpooled = "pooled", "unpooled"
-
 	// Alpha is the p-value below which a difference counts. A verdict rests on up to five tests, so
 	// it takes noise for a difference at most once in forty.
 	Alpha = 0.005
@@ -29,7 +27,10 @@ type Comparison struct {
 	Subject, Baseline *Mode // the verdict is on the first, and every change is against the second
 	Runs              int   // of each mode
 	SameState         bool
-	Sweep             *Sweep // nil unless pooled and unpooled were compared
+	Ladder            *Ladder // nil unless pooled and unpooled were compared
+	Sweep             *Sweep  // likewise, and unless the game can spawn at any rate
+	StillPooled       []string
+	work              likeness
 
 	Screenshot   []byte // PNG
 	NoScreenshot error  // why there is none, though one was asked for
@@ -55,20 +56,21 @@ type Figure struct {
 }
 
 func summarise(runs [][]Run) *Comparison {
-	c := &Comparison{Runs: len(runs[0]), SameState: true}
+	c := &Comparison{Runs: len(runs[0])}
 	repeats := map[string]int{}
 	for _, of := range runs {
 		m := &Mode{Result: medians(of), Label: of[0].Mode, Runs: of, Figures: map[string]Figure{}}
 		if repeats[m.Mode]++; repeats[m.Mode] > 1 {
 			m.Label = fmt.Sprintf("%s#%d", m.Mode, repeats[m.Mode]) // benchstat would read "-2" as a count of cores
 		}
-		for _, run := range of {
-			c.SameState = c.SameState && run.StateHash == runs[0][0].StateHash
+		if c.work = max(c.work, compareWork(of, runs[0])); m.Mode == Unpooled {
+			c.StillPooled = of[0].StillPooled
 		}
 		c.Modes = append(c.Modes, m)
 	}
-	c.Baseline = prefer(unpooled, c.Modes)
-	c.Subject = prefer(pooled, slices.DeleteFunc(slices.Clone(c.Modes), func(m *Mode) bool { return m == c.Baseline }))
+	c.SameState = c.work == identical
+	c.Baseline = prefer(Unpooled, c.Modes)
+	c.Subject = prefer(Pooled, slices.DeleteFunc(slices.Clone(c.Modes), func(m *Mode) bool { return m == c.Baseline }))
 	for _, metric := range Metrics() {
 		for _, m := range c.Modes {
 			m.Figures[metric.Key] = newFigure(m.values(metric), c.Baseline.values(metric))
@@ -83,17 +85,14 @@ func prefer(label string, modes []*Mode) *Mode {
 }
 
 func (c *Comparison) aboutPooling() bool {
-	return c.Subject.Mode == pooled && c.Baseline.Mode == unpooled
+	return c.Subject.Mode == Pooled && c.Baseline.Mode == Unpooled
 }
 
 // Windowed reports whether the runs drew their frames.
-func (c *Comparison) Windowed() bool { return c.Baseline.Renderer != "headless" }
+func (c *Comparison) Windowed() bool { return c.Baseline.Renderer != measure.Headless }
 
-func (m *Mode) values(metric Metric) (values []float64) {
-	for _, run := range m.Runs {
-		values = append(values, metric.of(&run.Result))
-	}
-	return values
+func (m *Mode) values(metric Metric) []float64 {
+	return valuesOf(m.Runs, func(run Run) float64 { return metric.of(&run.Result) })
 }
 
 func newFigure(values, baseline []float64) Figure {

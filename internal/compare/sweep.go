@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
+	"strings"
 	"time"
 )
 
@@ -19,9 +19,10 @@ const (
 	sweepPasses = 5
 )
 
-// Sweep is the fountain, pooled and unpooled, at rising spawn rates. It runs headless, because the
+// Sweep is a scene, pooled and unpooled, at rising spawn rates. It runs headless, because the
 // modes draw alike and drawing would only add noise.
 type Sweep struct {
+	Scene     string  `json:"-"`
 	Model     string  `json:"model"`
 	N         int     `json:"n"`
 	Reached   bool    `json:"reached"`
@@ -49,7 +50,7 @@ type rateRuns struct {
 
 // sweep goes up the rates as often as time allows, and at least once.
 func (s *schedule) sweep() (*Sweep, error) {
-	// The last replaces nearly all of the fountain's 10,000 objects in every frame.
+	// The last replaces nearly all of 10,000 objects in every frame.
 	rates := []rateRuns{{rate: 8e3}, {rate: 32e3}, {rate: 64e3}, {rate: 128e3}, {rate: 256e3}, {rate: 512e3}}
 	deadline := s.spent + min(max(totalBudget-s.spent, minSweepTime), maxSweepTime)
 	passes := min(cmp.Or(s.Runs, sweepPasses), sweepPasses)
@@ -88,15 +89,14 @@ func (s *schedule) sweep() (*Sweep, error) {
 
 // runBoth adds a run of each mode at one rate. They take turns to go first.
 func (s *schedule) runBoth(sweep *Sweep, r *rateRuns, pass, done, total int) error {
-	flags := slices.Concat(s.SweepFlags, []string{"-headless", "-scene=fountain", "-rate=" + strconv.Itoa(int(r.rate))})
 	var ms [2]float64
 	for turn := range ms {
 		k := (pass + turn) % 2
-		run, err := s.run(Job{Mode: [...]string{pooled, unpooled}[k], Frames: sweepFrames, Flags: flags}, "break-even", done, total)
+		run, err := s.run(Job{Variant: whole([...]string{Pooled, Unpooled}[k]), Frames: sweepFrames, Rate: r.rate}, "break-even", done, total)
 		if err != nil {
 			return err
 		}
-		ms[k], sweep.Model, sweep.N = run.MsMean, run.Model, run.N
+		ms[k], sweep.Scene, sweep.Model, sweep.N = run.MsMean, run.Scene, run.Model, run.N
 	}
 	r.pooled, r.unpooled, r.saved = append(r.pooled, ms[0]), append(r.unpooled, ms[1]), append(r.saved, ms[1]-ms[0])
 	return nil
@@ -126,7 +126,7 @@ func (s *Sweep) crossing(saved func(Point) float64) (rate float64) {
 }
 
 func (s *Sweep) String() string {
-	end := fmt.Sprintf("(fountain, %s).", plain(s.Model))
+	end := "(" + plain(strings.TrimSuffix(s.Scene+", "+s.Model, ", ")) + ")."
 	if s.Rough {
 		end += " This is rough: the runs were few or noisy."
 	}

@@ -17,14 +17,17 @@ const columns = 100
 // Title says what was run.
 func (c *Comparison) Title() string {
 	r := c.Baseline
-	title := fmt.Sprintf("%s: %s × %s", plain(r.Scene), Number(r.N), plain(r.Model))
+	title := plain(r.Scene)
+	if r.Model != "" {
+		title += fmt.Sprintf(": %s × %s", Number(r.N), plain(r.Model))
+	}
 	if r.Rate > 0 {
 		title += fmt.Sprintf(", %s spawns a second", Number(r.Rate))
 	}
 	return title
 }
 
-// WriteText writes the table, the verdict and the notes.
+// WriteText writes the table, the verdict, the notes and the ladder.
 func (c *Comparison) WriteText(w io.Writer) error {
 	var out strings.Builder
 	wrap(&out, "", fmt.Sprintf("%s; %d runs of %s frames; %s", c.Title(), c.Runs, Number(c.Baseline.Frames), plain(c.Baseline.Display())))
@@ -54,6 +57,10 @@ func (c *Comparison) WriteText(w io.Writer) error {
 	out.WriteByte('\n')
 	for _, note := range c.Notes() {
 		wrap(&out, fmt.Sprintf("%-12s", note.Topic), note.Text)
+	}
+	if c.Ladder != nil {
+		out.WriteByte('\n')
+		c.Ladder.write(&out)
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

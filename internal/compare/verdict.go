@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
+	"strconv"
 	"strings"
 )
 
 const (
 	drowning  = 0.8  // the share of the frame from which drawing hides the rest
+	listed    = 6    // pools in a note
 	trivialMs = 0.05 // 0.3% of a frame at 60 Hz
 )
 
@@ -60,11 +63,11 @@ func (c *Comparison) actor() string {
 
 // Verdict says in one sentence whether the subject beats the baseline, on average or in the spikes.
 func (c *Comparison) Verdict() string {
-	if !c.SameState {
+	if c.work == different {
 		return "The runs did not end in the same state, so their times cannot be compared."
 	}
 	if c.Runs < MinRuns {
-		return fmt.Sprintf("There are too few runs to tell a difference from noise: raise -runs from %d to at least %d.", c.Runs, MinRuns)
+		return fmt.Sprintf("There are too few runs to tell a difference from noise: raise their number from %d to at least %d.", c.Runs, MinRuns)
 	}
 	average, spikes := c.effects()
 	var finding string
@@ -112,6 +115,10 @@ func (c *Comparison) drawing() string {
 func (c *Comparison) whyNone() string {
 	base := c.Baseline
 	switch churn := base.MsSpawn + base.MsRelease; {
+	case c.aboutPooling() && len(c.StillPooled) == len(base.Pools):
+		return ": no pool could be unpooled"
+	case c.aboutPooling() && base.Runs[0].Counted && base.Spawned == 0:
+		return ": nothing was spawned in the timed frames"
 	case c.drowned():
 		return ": " + c.drawing()
 	case c.aboutPooling() && base.MsSpawn > 0 && churn < base.MsMean/20: // what a game spawns is timed as a task
@@ -126,15 +133,24 @@ type Note struct {
 	Text  string `json:"text"`
 }
 
+// BreakEvenTopic is that of the note on the [Sweep].
+const BreakEvenTopic = "Break-even"
+
 // Notes returns the cost, the break-even, the proof of equal work and any caveats.
 func (c *Comparison) Notes() (notes []Note) {
 	if c.Runs >= MinRuns {
 		notes = append(notes, Note{"Cost", c.cost()})
 	}
 	if c.Sweep != nil {
-		notes = append(notes, Note{"Break-even", c.Sweep.String()})
+		notes = append(notes, Note{BreakEvenTopic, c.Sweep.String()})
 	}
 	notes = append(notes, Note{"Pool size", c.sizes()}, Note{"Same work", c.proof()})
+	if c.StillPooled != nil {
+		notes = append(notes, Note{"Left pooled", c.stillPooled()})
+	}
+	if hz := c.refreshRate(); hz != 0 {
+		notes = append(notes, Note{"Vsync", fmt.Sprintf("Every mode's frame lasts 1/%v s, so drawing may be waiting for the display, which hides any difference. Turn vsync off.", hz)})
+	}
 	if caveat := c.caveat(); caveat != "" {
 		notes = append(notes, Note{"Short runs", caveat})
 	}
@@ -156,6 +172,9 @@ func (c *Comparison) cost() string {
 			savings = append(savings, amount)
 		}
 	}
+	if costs == nil && savings == nil && c.Baseline.Runs[0].Switched {
+		return c.actor() + " costs nothing measurable in live heap."
+	}
 	if costs == nil && savings == nil {
 		return c.actor() + " costs nothing measurable in memory or start-up."
 	}
@@ -167,29 +186,66 @@ func (c *Comparison) cost() string {
 }
 
 func (c *Comparison) sizes() string {
-	const listed = 6
 	var sizes []string
 	pools := c.Subject.Pools
 	for _, p := range pools[:min(len(pools), listed)] {
 		sizes = append(sizes, fmt.Sprintf("%s for %q (now %s, peak %s)", Number(p.Recommended), p.Name, Number(p.Size), Number(p.Peak)))
 	}
 	if more := len(pools) - listed; more > 0 {
-		sizes = append(sizes, fmt.Sprintf("and %d more, which -json lists", more))
+		sizes = append(sizes, fmt.Sprintf("and %d more, which the JSON lists", more))
 	}
 	return "Use " + strings.Join(sizes, ", ") + "."
 }
 
-func (c *Comparison) proof() string {
-	first := c.Modes[0]
-	for _, m := range c.Modes {
-		for k, run := range m.Runs {
-			if run.StateHash != first.StateHash {
-				return fmt.Sprintf("No: run 1 of %s ended in state %s, and run %d of %s in %s. Unless an input file changed meanwhile, please report it with the command line.",
-					first.Label, first.StateHash, k+1, m.Label, run.StateHash)
-			}
+func (c *Comparison) stillPooled() string {
+	var names []string
+	for _, name := range c.StillPooled[:min(len(c.StillPooled), listed)] {
+		names = append(names, strconv.Quote(name))
+	}
+	if more := len(c.StillPooled) - listed; more > 0 {
+		names = append(names, fmt.Sprint(more, " more"))
+	}
+	return list(names) + " could not be unpooled, as flat pools and entities cannot. What pooling gives there is in no figure."
+}
+
+// refreshRate returns that of a common display, if every mode's median frame is one period of it.
+func (c *Comparison) refreshRate() float64 {
+	for _, hz := range []float64{60, 75, 90, 120, 144, 165, 240} {
+		if c.Windowed() && !slices.ContainsFunc(c.Modes, func(m *Mode) bool { return math.Abs(m.MsP50*hz/1000-1) > 0.005 }) {
+			return hz
 		}
 	}
-	return fmt.Sprintf("All %d runs ended in state %s.", c.Runs*len(c.Modes), first.StateHash)
+	return 0
+}
+
+func (c *Comparison) proof() string {
+	first, runs := c.Modes[0].Runs[0], c.Runs*len(c.Modes)
+	switch {
+	case c.work == identical && first.Counted:
+		return fmt.Sprintf("All %d runs ended with the same counts in every pool: %s spawned and %s live in all.", runs, Number(first.Spawned), Number(first.Live))
+	case c.work == identical:
+		return fmt.Sprintf("All %d runs ended in state %s.", runs, plain(first.StateHash))
+	case c.work == alike:
+		return "Nearly: the game does not repeat itself, but the modes do not measurably differ in what they spawned or kept alive. Seeding it would make for less noise."
+	}
+	ending := func(r Run) string {
+		if r.Counted {
+			return fmt.Sprintf("%s (%s spawned, %s live)", r.StateHash, Number(r.Spawned), Number(r.Live))
+		}
+		return plain(r.StateHash)
+	}
+	for _, m := range c.Modes {
+		k := slices.IndexFunc(m.Runs, func(r Run) bool { return r.StateHash != first.StateHash })
+		if k < 0 || compareWork(m.Runs, c.Modes[0].Runs) != different {
+			continue
+		}
+		why := "The mode changes what the game does."
+		if !first.Counted && compareWork(m.Runs, m.Runs) != identical {
+			why = "The game does not repeat itself: it may follow the clock, unseeded random numbers or a file that changed."
+		}
+		return fmt.Sprintf("No: run 1 of %s ended in state %s, and run %d of %s in %s. %s", c.Modes[0].Label, ending(first), k+1, m.Label, ending(m.Runs[k]), why)
+	}
+	return "No."
 }
 
 // caveat says what the runs were too short to show.
@@ -208,5 +264,5 @@ func (c *Comparison) caveat() string {
 	if missed == nil {
 		return ""
 	}
-	return strings.Join(missed, " ") + " Raise -frames to see more."
+	return strings.Join(missed, " ") + " Longer runs would show more."
 }

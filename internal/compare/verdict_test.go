@@ -1,6 +1,7 @@
 package compare_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -112,7 +113,7 @@ func TestTheNotesGiveTheCostTheSizesAndWhatShortRunsMiss(t *testing.T) {
 		"Cost":       "Pooling costs 14 MB of live heap and 30 ms of start-up, and saves 20 MB of peak memory.",
 		"Pool size":  `Use 110 for "cubes" (now 150, peak 100).`,
 		"Same work":  "All 36 runs ended in state abc.",
-		"Short runs": "The runs miss the collection that unpooled has about every 10 s at 60 Hz. Raise -frames to see more.",
+		"Short runs": "The runs miss the collection that unpooled has about every 10 s at 60 Hz. Longer runs would show more.",
 	} {
 		if got := note(c, topic); got != want {
 			t.Errorf("%s: %s", topic, got)
@@ -132,5 +133,39 @@ func TestAModesNumbersAreMediansOverItsRuns(t *testing.T) {
 	worst := ecs.Figures["ms_max"]
 	if ecs.MsMax != 4 || ecs.GCCycles != 4 || ecs.PeakRSSBytes != 4 || worst.Values[2] != 70 || worst.Interval[0] > 2 || worst.Interval[1] < 9 {
 		t.Errorf("%+v\n%+v", ecs.Result, worst)
+	}
+}
+
+func TestAGameThatDoesNotRepeatItselfIsJudgedByItsCounts(t *testing.T) {
+	for want, c := range map[string]struct {
+		counted      bool
+		chance, more int // spawns that vary from run to run, and that unpooled adds
+	}{
+		"Nearly":                {true, 50, 0},
+		"The mode changes what": {true, 50, 200},
+		"(1,001 spawned":        {true, 1, 1},
+		"does not repeat":       {false, 50, 0},
+	} {
+		s := simulation{p50: byMode{"unpooled": 3}}
+		s.tamper = func(job compare.Job, r *compare.Run) {
+			if r.Counted, r.Spawned = c.counted, 1000+s.random.IntN(c.chance); job.Mode == "unpooled" {
+				r.Spawned += c.more
+			}
+			r.StateHash = strconv.Itoa(r.Spawned)
+		}
+		got := s.compare(t, compare.Options{})
+		judged := strings.HasPrefix(got.Verdict(), "Pooling helps") && got.Ladder.Rungs[1].Step.Outcome == compare.Faster
+		if got.SameState || judged != (want == "Nearly") || !strings.Contains(note(got, "Same work"), want) {
+			t.Errorf("%+v: %s\n%s", c, got.Verdict(), note(got, "Same work"))
+		}
+	}
+}
+
+func TestFramesThatWaitForTheDisplayAreCalledOut(t *testing.T) {
+	for drawMs, want := range map[float64]bool{15.67: true, 5.95: true, 14: false} {
+		s := simulation{drawMs: drawMs}
+		if got := note(s.compare(t, compare.Options{}), "Vsync"); (got != "") != want {
+			t.Errorf("%v ms: %q", drawMs+1, got)
+		}
 	}
 }

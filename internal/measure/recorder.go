@@ -110,7 +110,7 @@ func (r *Recorder) Stop() Result {
 	}
 
 	var ms []float64
-	for _, f := range r.kept() {
+	for _, f := range r.Frames() {
 		ms = append(ms, Ms(f.Time))
 		if f.Time > spawner.Step {
 			res.OverBudget++
@@ -125,7 +125,8 @@ func (r *Recorder) Stop() Result {
 	return res
 }
 
-func (r *Recorder) kept() []Frame {
+// Frames returns those that it has kept, oldest first.
+func (r *Recorder) Frames() []Frame {
 	if r.frames <= len(r.recent) {
 		return r.recent[:r.frames]
 	}
@@ -140,7 +141,7 @@ func (r *Recorder) WriteCSV(w io.Writer) error {
 	}
 	out := bufio.NewWriter(w)
 	fmt.Fprintln(out, "frame,ms,collections")
-	kept := r.kept()
+	kept := r.Frames()
 	for i, f := range kept {
 		fmt.Fprintf(out, "%d,%.6f,%d\n", r.frames-len(kept)+i+1, Ms(f.Time), f.Collections)
 	}

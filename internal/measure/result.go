@@ -54,6 +54,29 @@ type Result struct {
 	Pools []PoolResult `json:"pools"`
 }
 
+// Headless is the renderer of a run that draws nothing.
+const Headless = "headless"
+
+// Description is the part of a [Result] that a game gives of itself. The public one converts to it.
+type Description struct {
+	Scene, Model         string
+	N                    int
+	Rate                 float64
+	Warnings             []string
+	Renderer             string
+	Width, Height        int
+	Detail               float32
+	Instancing           bool
+	DrawCalls, Triangles int
+}
+
+// Describe takes over all of d but its warnings.
+func (r *Result) Describe(d Description) {
+	r.Scene, r.Model, r.N, r.Rate = d.Scene, d.Model, d.N, d.Rate
+	r.Renderer, r.Width, r.Height, r.Detail = d.Renderer, d.Width, d.Height, d.Detail
+	r.Instancing, r.DrawCalls, r.Triangles = d.Instancing, d.DrawCalls, d.Triangles
+}
+
 // Display names the renderer, and the size and the detail that it drew.
 func (r *Result) Display() string {
 	if r.Width == 0 {

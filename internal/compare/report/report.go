@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/respawn/respawn/internal/compare"
@@ -22,6 +23,8 @@ type page struct {
 	Picture template.URL
 	Alpha   float64
 
+	Remarks               []compare.Note
+	Rungs                 []rung
 	Sections              []section
 	Timelines             []timeline
 	Percentiles, RunByRun chart
@@ -45,8 +48,7 @@ type cell struct {
 	Compared     bool
 }
 
-// Write writes the page. The comparison must have kept its traces. command is the words of
-// the command line, which the page does not break.
+// Write writes the page. command is the parts of the command line, which the page does not break.
 func Write(w io.Writer, c *compare.Comparison, command []string) error {
 	layout, err := template.New("page.html").Funcs(template.FuncMap{
 		"number":  compare.Number[float64],
@@ -59,7 +61,15 @@ func Write(w io.Writer, c *compare.Comparison, command []string) error {
 	}
 	p := page{
 		Comparison: c, Command: command, Date: time.Now().Format("2006-01-02 15:04 MST"), Machine: compare.ThisMachine(), Alpha: compare.Alpha,
-		Sections: sections(c), Timelines: timelines(c.Modes), Percentiles: percentiles(c.Modes), RunByRun: runByRun(c.Modes, "ms_p50"), Bars: bars(c.Modes),
+		Sections: sections(c), Timelines: timelines(c.Modes), Percentiles: percentiles(c.Modes), RunByRun: runByRun(c.Modes, "ms_p50"),
+		// The break-even has a section of its own.
+		Remarks: slices.DeleteFunc(c.Notes(), func(n compare.Note) bool { return n.Topic == compare.BreakEvenTopic }),
+	}
+	if c.Ladder != nil {
+		p.Rungs = rungs(c.Ladder)
+	}
+	if c.Baseline.Runs[0].Phased {
+		p.Bars = bars(c.Modes)
 	}
 	if c.Sweep != nil {
 		p.Savings = sweepChart(c.Sweep)

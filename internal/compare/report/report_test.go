@@ -18,7 +18,7 @@ func page(t *testing.T, name string, frames int, each time.Duration, noWindow er
 	t.Helper()
 	runner := func(_ context.Context, job compare.Job) (compare.Run, error) {
 		ms := measure.Ms(each)
-		run := compare.Run{Warnings: []string{name}, Trace: make([]measure.Frame, job.Frames), Result: measure.Result{
+		run := compare.Run{CanShow: true, Phased: true, StillPooled: []string{name}, Warnings: []string{name}, Trace: make([]measure.Frame, job.Frames), Result: measure.Result{
 			Scene: name, Model: name, Renderer: name, Mode: job.Mode, Frames: job.Frames, MsP50: ms, MsMean: ms, MsMax: ms, MsTasks: ms,
 			Pools: []measure.PoolResult{{Name: name}},
 		}}
@@ -33,7 +33,7 @@ func page(t *testing.T, name string, frames int, each time.Duration, noWindow er
 		}
 		return run, nil
 	}
-	c, err := compare.Compare(t.Context(), compare.Options{Runner: runner, Modes: []string{"pooled", "unpooled"}, Runs: 6, Frames: frames, Traces: true, Screenshot: true})
+	c, err := compare.Compare(t.Context(), compare.Options{Runner: runner, Modes: []string{"pooled", "unpooled"}, Runs: 6, Frames: frames, BreakEven: true, Screenshot: true})
 	if err != nil {
 		t.Fatal(err)
 	}
