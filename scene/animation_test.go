@@ -16,6 +16,7 @@ import (
 	"github.com/respawn/respawn/internal/allocs"
 	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
+	"github.com/respawn/respawn/scene/model"
 )
 
 const ms = time.Millisecond
@@ -101,7 +102,7 @@ func TestAStepInAClipIsNotSmeared(t *testing.T) {
 }
 
 func TestClipsAreDrawnBetweenSteps(t *testing.T) {
-	everyKind(t, func(s *studio, k kind) {
+	bothWays(t, func(s *studio, k kind) {
 		p := s.add(k, puppet(), 1)
 		h := p.put(placed(0, -1, 3))
 		check(s, p.Play(h, "Bend", scene.Playback{}))
@@ -116,7 +117,7 @@ func TestClipsAreDrawnBetweenSteps(t *testing.T) {
 }
 
 func TestAPosedObjectCastsItsShadowAndIsNotCulledByItsRestPose(t *testing.T) {
-	everyKind(t, func(s *studio, k kind) {
+	bothWays(t, func(s *studio, k kind) {
 		p := s.add(k, puppet(), 2)
 		far, near := posing{placed(-27, -3, 1), "Leave", 0.9}, posing{placed(2, 0, 2), "Swell", 0.9}
 		for _, o := range []posing{far, near} {
@@ -131,7 +132,7 @@ func TestAPosedObjectCastsItsShadowAndIsNotCulledByItsRestPose(t *testing.T) {
 }
 
 func TestTheNextLifeIsAtRest(t *testing.T) {
-	everyKind(t, func(s *studio, k kind) {
+	bothWays(t, func(s *studio, k kind) {
 		p := s.add(k, puppet(), 1)
 		h := p.put(placed(0, -1, 3))
 		atRest := s.picture()
@@ -149,7 +150,7 @@ func TestTheNextLifeIsAtRest(t *testing.T) {
 }
 
 func TestAStillPoolAndAPosedOneShareAModel(t *testing.T) {
-	everyKind(t, func(s *studio, k kind) {
+	bothWays(t, func(s *studio, k kind) {
 		m := puppet()
 		still, posed := s.add(k, m, 1), s.add(k, m, 1)
 		still.put(placed(2, -1, 2))
@@ -175,7 +176,7 @@ func TestACloneKeepsItsPose(t *testing.T) {
 }
 
 func TestAFadeIsDrawnWhereTheJointsSayItIs(t *testing.T) {
-	everyKind(t, func(s *studio, k kind) {
+	bothWays(t, func(s *studio, k kind) {
 		p := s.add(k, puppet(), 1)
 		h := p.put(placed(-3, -1, 2))
 		shoulder := func(x float32) {
@@ -376,5 +377,43 @@ func TestARayMeetsAnObjectAsItIsPosed(t *testing.T) {
 			t.Errorf("%s: %d of %d hits are wrong", clip, wrong, hits)
 		}
 		still.Close()
+	}
+}
+
+func TestLevelsOfDetailMoveAsTheFullMeshDoes(t *testing.T) {
+	s := newStudio(t)
+	own := must(puppet().WithLevels(scene.Level{Model: stillPuppet("Bend", 0), Pixels: 500}))
+	p := s.add(kinds[2], own, 1)
+	check(s, p.Play(p.put(placed(0, -1, 3)), "Bend", scene.Playback{Start: 800 * ms}))
+	s.showsPoses("a level of one's own", p, posing{placed(0, -1, 3), "Bend", 0.8})
+	p.ShowLevels(true)
+	want(s, "it is the level that is drawn", at(s.picture(), 0, -1).B < 100, true)
+	p.Close()
+
+	p = s.add(kinds[2], puppetWith(scene.LoadOptions{}), 100)
+	for i := range 100 {
+		e := turned(placed(float32(i%10)*0.9-4, float32(i/10)*0.9-4, 0), float32(i), math32.Vector3{X: 0.7, Y: 0.7, Z: 0.7})
+		check(s, p.Play(p.put(e), []string{"Bend", "Swing", "Swell"}[i%3], scene.Playback{Start: time.Duration(i) * 10 * ms}))
+	}
+	coarse, triangles := s.picture(), p.DrawnTriangles()
+	p.SetDetail(0)
+	full, apart := s.picture(), 0
+	for i := range side * side {
+		if (coarse.RGBAAt(i%side, i/side).G == 0) != (full.RGBAAt(i%side, i/side).G == 0) {
+			apart++
+		}
+	}
+	if triangles > p.DrawnTriangles()/3 || apart > covered(full)/5 {
+		t.Errorf("%d triangles of %d, whose outline differs in %d pixels of %d", triangles, p.DrawnTriangles(), apart, covered(full))
+	}
+}
+
+func TestAModelWhosePartsWereChangedStandsStillAndSaysSo(t *testing.T) {
+	s, data := newStudio(t), must(model.Read(puppetFiles(), "puppet.glb"))
+	data.Parts = append(data.Parts, square(0, matte))
+	m := must(scene.NewModel(data))
+	p := s.add(kinds[2], m, 1)
+	if err := p.Play(p.put(placed(0, 0, 0)), "Bend", scene.Playback{}); err == nil || len(m.Warnings()) != 1 || covered(s.picture()) == 0 {
+		t.Errorf("got %v and %q", err, m.Warnings())
 	}
 }

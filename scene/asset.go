@@ -2,6 +2,7 @@ package scene
 
 import (
 	"context"
+	"slices"
 
 	"github.com/respawn/respawn/scene/internal/cull"
 	"github.com/respawn/respawn/scene/internal/gpu"
@@ -20,6 +21,7 @@ type asset struct {
 	images              map[*model.Image]*gpu.Image
 	drawn               *gpu.Model
 	clips               *playback.Library // nil if it has none
+	rigged              *model.Model      // the surface that clips move, in the space of its rig; nil likewise
 	rays                rays
 
 	space
@@ -39,12 +41,11 @@ func newAsset(ctx context.Context, data *model.Model, opts LoadOptions) (*asset,
 	a := &asset{keepsOrigin: opts.KeepOrigin, nodes: data.Nodes, warnings: data.Warnings, files: data.Files}
 	if a.keepsOrigin {
 		a.space = fileSpace(data.Bounds())
-		a.clips = playback.NewLibrary(data.Rig, 1/a.unit())
 		a.warnings = a.warnIfRounded(a.warnings, a.files)
 	} else {
 		a.space = centre(data)
-		a.clips = playback.NewLibrary(data.Rig, 1)
 	}
+	a.takeClips(data)
 	a.bytes = data.Bytes()
 	var levels []model.Level
 	if !opts.NoLevels {
@@ -70,6 +71,28 @@ func newAsset(ctx context.Context, data *model.Model, opts LoadOptions) (*asset,
 	}
 	a.levels = cull.NewLevels(errors[1:])
 	return a, nil
+}
+
+// takeClips leaves data without skins if it cannot be animated.
+func (a *asset) takeClips(data *model.Model) {
+	if !data.Animated() {
+		if data.Rig != nil {
+			a.warnings = append(a.warnings, "the model's parts have been changed since it was read, so its clips are left out")
+		}
+		for k := range data.Parts {
+			data.Parts[k].Skin = nil
+		}
+		return
+	}
+	scale := float32(1)
+	if a.keepsOrigin {
+		scale = 1 / a.unit()
+	}
+	a.clips, a.rigged = playback.NewLibrary(data.Rig, scale), new(*data)
+	a.rigged.Parts = slices.Clone(data.Parts)
+	for k := range a.rigged.Parts {
+		a.rigged.Parts[k].Material = model.Material{} // or an image that the cache has already would stay in memory
+	}
 }
 
 // link readies the asset's meshes for drawing. image says what to draw for a picture.

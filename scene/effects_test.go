@@ -271,7 +271,10 @@ func TestAWrongEffectIsAnErrorThatSaysWhy(t *testing.T) {
 	cubes := must(scene.NewNodePool(cube(), pool.Options{}))
 	defer cubes.Close()
 	h, _, _ := cubes.Spawn(scene.Pose{})
-	sprite := func(img image.Image, opts scene.SpriteOptions) error { _, err := scene.NewSprite(img, opts); return err }
+	sprite := func(img image.Image, opts scene.SpriteOptions) error {
+		_, err := scene.NewSprite(img, opts)
+		return err
+	}
 	for words, err := range map[string]error{
 		"nil": sprite(nil, scene.SpriteOptions{}), "0 by 0": sprite(new(image.RGBA), scene.SpriteOptions{}), "16384": sprite(image.White, scene.SpriteOptions{}),
 		"17 by 1": sprite(swatches(pureBlue), scene.SpriteOptions{Columns: 17}), "1 by -1": sprite(swatches(pureBlue), scene.SpriteOptions{Rows: -1}),

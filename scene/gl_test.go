@@ -192,7 +192,12 @@ var kinds = []kind{
 	{"nodes one by one", false, false, false}, {"unpooled one by one", false, true, false}, {"entities one by one", true, false, false},
 }
 
-func everyKind(t *testing.T, test func(*studio, kind)) {
+func everyKind(t *testing.T, test func(*studio, kind)) { forKinds(t, kinds, test) }
+
+// bothWays is for tests whose shaders take long to build: instanced entities, and nodes one by one.
+func bothWays(t *testing.T, test func(*studio, kind)) { forKinds(t, kinds[2:4], test) }
+
+func forKinds(t *testing.T, kinds []kind, test func(*studio, kind)) {
 	for _, k := range kinds {
 		t.Run(k.name, func(t *testing.T) { test(newStudio(t), k) })
 	}

@@ -2,9 +2,12 @@ package scene
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/scene/internal/cull"
 	"github.com/respawn/respawn/scene/internal/gpu"
@@ -29,7 +32,8 @@ func LevelColor(level int) Color { return Color(gpu.LevelColor(level)) }
 // LevelTriangles returns the triangles of each level of detail, the full mesh first.
 func (m *Model) LevelTriangles() []int { return slices.Clone(m.asset.triangles) }
 
-// WithLevels returns the model with these levels of detail in place of those that it has.
+// WithLevels returns the model with these levels of detail in place of those that it has. If it has
+// clips, each vertex of a level moves as the nearest surface of the full mesh does.
 // Load the files with [LoadOptions.NoLevels] to spare building what would not be used.
 func (m *Model) WithLevels(levels ...Level) (*Model, error) {
 	if err := m.validate(); err != nil {
@@ -41,7 +45,7 @@ func (m *Model) WithLevels(levels ...Level) (*Model, error) {
 	from := m.asset
 	a := &asset{
 		meshes: [][]gpu.Part{slices.Clone(from.meshes[0])}, source: cmp.Or(from.source, from),
-		space: from.space, keepsOrigin: from.keepsOrigin, nodes: from.nodes,
+		space: from.space, keepsOrigin: from.keepsOrigin, nodes: from.nodes, clips: from.clips, rigged: from.rigged,
 		warnings: slices.Clip(from.warnings), files: slices.Clip(from.files),
 	}
 	var wrong []float32
@@ -51,7 +55,15 @@ func (m *Model) WithLevels(levels ...Level) (*Model, error) {
 			return nil, errors.New("scene: a level of detail needs a Model, and Pixels above 0")
 		}
 		level := l.Model.asset
-		a.meshes, wrong = append(a.meshes, level.meshIn(from)), append(wrong, from.side*DefaultDetail/l.Pixels)
+		if level.sprite().Frames()+from.sprite().Frames() > 0 {
+			return nil, errors.New("scene: a sprite can neither have a level of detail nor be one")
+		}
+		allowed := from.side * DefaultDetail / l.Pixels
+		parts, err := from.skin(level.meshIn(from), allowed)
+		if err != nil {
+			return nil, err
+		}
+		a.meshes, wrong = append(a.meshes, parts), append(wrong, allowed)
 		a.warnings, a.files, owners = append(a.warnings, level.warnings...), append(a.files, level.files...), append(owners, level)
 	}
 	a.levels = cull.NewLevels(wrong)
@@ -66,7 +78,34 @@ func (m *Model) WithLevels(levels ...Level) (*Model, error) {
 func (a *asset) meshIn(other *asset) []gpu.Part {
 	parts := slices.Clone(a.meshes[0])
 	for k := range parts {
-		parts[k].Positions = other.take(parts[k].Positions, a.space)
+		parts[k].Positions, parts[k].Skin = other.take(parts[k].Positions, a.space), nil
 	}
 	return parts
+}
+
+// skin has a level follow the asset's clips, if it has any, to within about a length.
+func (a *asset) skin(parts []gpu.Part, within float32) ([]gpu.Part, error) {
+	if a.clips == nil {
+		return parts, nil
+	}
+	toRig, level := 1/a.clips.Scale, model.Level{Error: within / a.clips.Scale}
+	for _, p := range parts {
+		p.Positions = scaled(p.Positions, toRig)
+		level.Parts = append(level.Parts, p.Part)
+	}
+	skinned, _ := a.rigged.SkinLevels(context.Background(), []model.Level{level})
+	for k := range parts {
+		if parts[k].Skin = skinned[0].Parts[k].Skin; parts[k].Skin == nil {
+			return nil, errors.New("scene: the model has no surface at rest for a level of detail to follow")
+		}
+	}
+	return parts, nil
+}
+
+func scaled(positions []math32.Vector3, by float32) []math32.Vector3 {
+	positions = slices.Clone(positions)
+	for i := range positions {
+		positions[i].MultiplyScalar(by)
+	}
+	return positions
 }

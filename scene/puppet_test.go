@@ -27,9 +27,9 @@ func puppetFiles() fstest.MapFS {
 	doc := gltf.NewDocument()
 	plain := func(r, g, b float64) *int {
 		doc.Materials = append(doc.Materials, &gltf.Material{PBRMetallicRoughness: &gltf.PBRMetallicRoughness{
-			BaseColorFactor: &[4]float64{r, g, b, 1}, MetallicFactor: gltf.Float(0), RoughnessFactor: gltf.Float(0.8),
+			BaseColorFactor: &[4]float64{r, g, b, 1}, MetallicFactor: new(0.0), RoughnessFactor: new(0.8),
 		}})
-		return gltf.Index(len(doc.Materials) - 1)
+		return new(len(doc.Materials) - 1)
 	}
 	const rings, sides = 20, 16
 	var positions, normals [][3]float32
@@ -48,7 +48,7 @@ func puppetFiles() fstest.MapFS {
 			}
 		}
 	}
-	arm := &gltf.Primitive{Material: plain(0.9, 0.4, 0.1), Indices: gltf.Index(modeler.WriteIndices(doc, indices)), Attributes: gltf.PrimitiveAttributes{
+	arm := &gltf.Primitive{Material: plain(0.9, 0.4, 0.1), Indices: new(modeler.WriteIndices(doc, indices)), Attributes: gltf.PrimitiveAttributes{
 		gltf.POSITION: modeler.WritePosition(doc, positions), gltf.NORMAL: modeler.WriteNormal(doc, normals),
 		gltf.JOINTS_0: modeler.WriteJoints(doc, joints), gltf.WEIGHTS_0: modeler.WriteWeights(doc, weights),
 	}}
@@ -56,7 +56,7 @@ func puppetFiles() fstest.MapFS {
 	octahedron := func(material *int) *gltf.Primitive {
 		return &gltf.Primitive{
 			Material: material, Attributes: gltf.PrimitiveAttributes{gltf.POSITION: modeler.WritePosition(doc, corners)},
-			Indices: gltf.Index(modeler.WriteIndices(doc, []uint16{0, 1, 2, 1, 3, 2, 3, 4, 2, 4, 0, 2, 1, 0, 5, 3, 1, 5, 4, 3, 5, 0, 4, 5})),
+			Indices: new(modeler.WriteIndices(doc, []uint16{0, 1, 2, 1, 3, 2, 3, 4, 2, 4, 0, 2, 1, 0, 5, 3, 1, 5, 4, 3, 5, 0, 4, 5})),
 		}
 	}
 	lamp, bud := octahedron(plain(0.1, 0.5, 0.9)), octahedron(plain(0.2, 0.9, 0.2))
@@ -67,13 +67,13 @@ func puppetFiles() fstest.MapFS {
 	doc.Nodes = []*gltf.Node{
 		{Name: "Shoulder", Children: []int{elbow, budNode}},
 		{Name: "Elbow", Translation: [3]float64{0, 1, 0}, Children: []int{lampNode}},
-		{Name: "Lamp", Translation: [3]float64{0, 1, 0}, Mesh: gltf.Index(1)},
-		{Name: "Bud", Translation: [3]float64{0.7, 0.4, 0}, Mesh: gltf.Index(2)},
-		{Name: "Arm", Mesh: gltf.Index(0), Skin: gltf.Index(0)},
+		{Name: "Lamp", Translation: [3]float64{0, 1, 0}, Mesh: new(1)},
+		{Name: "Bud", Translation: [3]float64{0.7, 0.4, 0}, Mesh: new(2)},
+		{Name: "Arm", Mesh: new(0), Skin: new(0)},
 	}
 	doc.Scenes[0].Nodes = []int{shoulder, armNode}
 	unbind := [][4][4]float32{{{1}, {0, 1}, {0, 0, 1}, {0, 0, 0, 1}}, {{1}, {0, 1, 0, -1}, {0, 0, 1}, {0, 0, 0, 1}}}
-	doc.Skins = []*gltf.Skin{{Joints: []int{shoulder, elbow}, InverseBindMatrices: gltf.Index(modeler.WriteAccessor(doc, gltf.TargetNone, unbind))}}
+	doc.Skins = []*gltf.Skin{{Joints: []int{shoulder, elbow}, InverseBindMatrices: new(modeler.WriteAccessor(doc, gltf.TargetNone, unbind))}}
 
 	type channel struct {
 		node          int
@@ -89,7 +89,7 @@ func puppetFiles() fstest.MapFS {
 		a := &gltf.Animation{Name: name}
 		for k, c := range channels {
 			a.Samplers = append(a.Samplers, &gltf.AnimationSampler{Input: scalars(c.times...), Output: c.values, Interpolation: c.interpolation})
-			a.Channels = append(a.Channels, &gltf.AnimationChannel{Sampler: k, Target: gltf.AnimationChannelTarget{Node: gltf.Index(c.node), Path: c.path}})
+			a.Channels = append(a.Channels, &gltf.AnimationChannel{Sampler: k, Target: gltf.AnimationChannelTarget{Node: new(c.node), Path: c.path}})
 		}
 		doc.Animations = append(doc.Animations, a)
 	}

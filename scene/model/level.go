@@ -38,11 +38,12 @@ func (m *Model) Levels(ctx context.Context, progress func(done float32)) ([]Leve
 			levels = append(levels, Level{m.levelParts(ctx, level, sphere), float32(sphere.diameter / float64(level.Size))})
 		}
 	}
-	if m.skinned() && levels != nil {
-		var err error
-		if levels, err = m.skinLevels(ctx, levels); err != nil {
+	if m.Animated() {
+		skinned, err := m.SkinLevels(ctx, levels)
+		if err != nil {
 			return nil, err
 		}
+		levels = m.worthwhile(skinned)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err

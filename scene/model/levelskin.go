@@ -12,8 +12,13 @@ import (
 	"github.com/respawn/respawn/scene/model/internal/vec"
 )
 
-// skinLevels makes levels of the rest pose fit for animation. It leaves out those that then save nothing.
-func (m *Model) skinLevels(ctx context.Context, levels []Level) ([]Level, error) {
+// SkinLevels returns levels of your own, which stand for the model at rest, with skins that make them move as
+// it does. Each vertex follows the nearest surface, and an Error rises where animation adds to it. The levels of a
+// model that is not [Model.Animated] stay as they are. The only error is that of ctx.
+func (m *Model) SkinLevels(ctx context.Context, levels []Level) ([]Level, error) {
+	if !m.Animated() || len(levels) == 0 {
+		return levels, nil
+	}
 	source, skinned := make([]reskin.Part, len(m.Parts)), make([]reskin.Level, len(levels))
 	for i := range m.Parts {
 		p := &m.Parts[i]
@@ -40,20 +45,27 @@ func (m *Model) skinLevels(ctx context.Context, levels []Level) ([]Level, error)
 		}
 	}
 
-	var kept []Level
-	room := m.Bytes()
-	for i, level := range slices.Backward(levels) {
-		for k := range level.Parts {
-			level.Parts[k].Skin = skinned[i].Parts[k].Skin
+	levels = slices.Clone(levels)
+	for i := range levels {
+		levels[i] = Level{slices.Concat(levels[i].Parts, revealed), float32(skinned[i].Error)}
+		for k, p := range skinned[i].Parts {
+			levels[i].Parts[k].Skin = p.Skin
 		}
-		level = Level{append(level.Parts, revealed...), float32(skinned[i].Error)}
+	}
+	return levels, nil
+}
+
+// worthwhile leaves out the levels that save nothing once they are skinned.
+func (m *Model) worthwhile(levels []Level) (kept []Level) {
+	room := m.Bytes()
+	for _, level := range slices.Backward(levels) {
 		whole := Model{Parts: level.Parts, Rig: m.Rig}
 		better := len(kept) == 0 || level.Error < kept[0].Error
-		if better && whole.skinned() && whole.Triangles() < m.Triangles() && whole.Bytes() <= room {
+		if better && whole.Animated() && whole.Triangles() < m.Triangles() && whole.Bytes() <= room {
 			kept, room = slices.Insert(kept, 0, level), room-whole.Bytes()
 		}
 	}
-	return kept, nil
+	return kept
 }
 
 // subset returns a skinned part of some of p's triangles.

@@ -22,7 +22,7 @@ func (m *Model) Pose(clip int, seconds float64) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !m.skinned() {
+	if !m.Animated() {
 		return nil, errors.New("a part has no skin for its vertices, so the model cannot be posed")
 	}
 	var rest, pose rig.Pose

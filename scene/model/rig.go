@@ -85,8 +85,8 @@ func (m *Model) finishRig(b *asset.Builder) {
 	}
 }
 
-// skinned reports whether the model has a rig, and no part has been added or cut since it was read.
-func (m *Model) skinned() bool {
+// Animated reports whether the model has a rig, and no part has been added or cut since it was read.
+func (m *Model) Animated() bool {
 	return m.Rig != nil && !slices.ContainsFunc(m.Parts, func(p Part) bool { return p.Skin == nil || len(p.Skin.Positions) != len(p.Positions) })
 }
 

@@ -67,7 +67,7 @@ func shareCorners(in model.Part) model.Part {
 		}
 		if skin != nil {
 			c.bound, c.bones, c.weights = skin.Positions[v], skin.Bones[v], skin.Weights[v]
-			if skin.MorphStarts != nil && skin.MorphStarts[v] < skin.MorphStarts[v+1] {
+			if len(skin.MorphsOf(v)) > 0 {
 				c.morphed = v + 1
 			}
 		}
@@ -118,7 +118,7 @@ func appendSkin(to, from *model.Skin, v uint32) {
 	to.Positions, to.Normals = append(to.Positions, from.Positions[v]), append(to.Normals, from.Normals[v])
 	to.Bones, to.Weights = append(to.Bones, from.Bones[v]), append(to.Weights, from.Weights[v])
 	if from.MorphStarts != nil {
-		to.Morphs = append(to.Morphs, from.Morphs[from.MorphStarts[v]:from.MorphStarts[v+1]]...)
+		to.Morphs = append(to.Morphs, from.MorphsOf(int(v))...)
 		to.MorphStarts = append(to.MorphStarts, uint32(len(to.Morphs)))
 	}
 }

@@ -33,11 +33,8 @@ type Library struct {
 	frames int
 }
 
-// NewLibrary returns one that has baked nothing. It returns nil for no rig.
+// NewLibrary returns one that has baked nothing.
 func NewLibrary(rig *model.Rig, scale float32) *Library {
-	if rig == nil {
-		return nil
-	}
 	return &Library{Rig: rig, Scale: scale, clips: make([]*Clip, len(rig.Clips)+1)}
 }
 

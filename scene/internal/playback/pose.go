@@ -61,7 +61,7 @@ func transformed(rows *[3]math32.Vector4, v math32.Vector3) math32.Vector3 {
 
 func (p *Pose) vertex(s *model.Skin, v uint32) (sum math32.Vector3) {
 	position := s.Positions[v]
-	for _, m := range morphsOf(s, v) {
+	for _, m := range s.MorphsOf(int(v)) {
 		position.Add(m.Position.MultiplyScalar(p.weight(m.Channel)))
 	}
 	for k, weight := range s.Weights[v] {
@@ -72,11 +72,4 @@ func (p *Pose) vertex(s *model.Skin, v uint32) (sum math32.Vector3) {
 		}
 	}
 	return sum
-}
-
-func morphsOf(s *model.Skin, v uint32) []model.Morph {
-	if s.MorphStarts == nil {
-		return nil
-	}
-	return s.Morphs[s.MorphStarts[v]:s.MorphStarts[v+1]]
 }

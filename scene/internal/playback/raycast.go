@@ -60,7 +60,7 @@ func (c *cluster) add(triangle [3]uint32) {
 			}
 			c.boxes[i].Include(new(geom.Point(c.skin.Positions[v])))
 		}
-		for _, m := range morphsOf(c.skin, v) {
+		for _, m := range c.skin.MorphsOf(int(v)) {
 			i := slices.IndexFunc(c.morphs, func(r channelReach) bool { return r.channel == m.Channel })
 			if i < 0 {
 				i, c.morphs = len(c.morphs), append(c.morphs, channelReach{channel: m.Channel})
