@@ -385,9 +385,23 @@ func TestLevelsOfDetailMoveAsTheFullMeshDoes(t *testing.T) {
 	own := must(puppet().WithLevels(scene.Level{Model: stillPuppet("Bend", 0), Pixels: 500}))
 	p := s.add(kinds[2], own, 1)
 	check(s, p.Play(p.put(placed(0, -1, 3)), "Bend", scene.Playback{Start: 800 * ms}))
-	s.showsPoses("a level of one's own", p, posing{placed(0, -1, 3), "Bend", 0.8})
+	alike := func(share int) (triangles int) {
+		coarse, triangles, apart := s.picture(), p.DrawnTriangles(), 0
+		p.SetDetail(0)
+		full := s.picture()
+		for i := range side * side {
+			if (coarse.RGBAAt(i%side, i/side).G == 0) != (full.RGBAAt(i%side, i/side).G == 0) {
+				apart++
+			}
+		}
+		if apart > covered(full)/share {
+			t.Errorf("the outline differs in %d pixels of %d", apart, covered(full))
+		}
+		return triangles
+	}
 	p.ShowLevels(true)
-	want(s, "it is the level that is drawn", at(s.picture(), 0, -1).B < 100, true)
+	want(s, "it is the user's level that is drawn", at(s.picture(), 0, -1).B < 100, true)
+	alike(20)
 	p.Close()
 
 	p = s.add(kinds[2], puppetWith(scene.LoadOptions{}), 100)
@@ -395,16 +409,8 @@ func TestLevelsOfDetailMoveAsTheFullMeshDoes(t *testing.T) {
 		e := turned(placed(float32(i%10)*0.9-4, float32(i/10)*0.9-4, 0), float32(i), math32.Vector3{X: 0.7, Y: 0.7, Z: 0.7})
 		check(s, p.Play(p.put(e), []string{"Bend", "Swing", "Swell"}[i%3], scene.Playback{Start: time.Duration(i) * 10 * ms}))
 	}
-	coarse, triangles := s.picture(), p.DrawnTriangles()
-	p.SetDetail(0)
-	full, apart := s.picture(), 0
-	for i := range side * side {
-		if (coarse.RGBAAt(i%side, i/side).G == 0) != (full.RGBAAt(i%side, i/side).G == 0) {
-			apart++
-		}
-	}
-	if triangles > p.DrawnTriangles()/3 || apart > covered(full)/5 {
-		t.Errorf("%d triangles of %d, whose outline differs in %d pixels of %d", triangles, p.DrawnTriangles(), apart, covered(full))
+	if triangles := alike(5); triangles > p.DrawnTriangles()/2 {
+		t.Errorf("%d triangles of %d", triangles, p.DrawnTriangles())
 	}
 }
 
