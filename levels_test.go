@@ -200,15 +200,18 @@ func TestTheLevelsKeyColoursObjectsAloneAndOutlivesTheStage(t *testing.T) {
 func TestAChangeOfModeReadsNoFileAndOneOfSceneKeepsTheDetail(t *testing.T) {
 	file := writeStill(t, "", "levels = [{ model = 'far.obj', pixels = 400 }]")
 	w := open(t, "-detail 3 -scene "+file)
+	w.screenshot() // so that it plays
 	if err := os.RemoveAll(filepath.Dir(file)); err != nil {
 		t.Fatal(err)
 	}
+	w.until("the reload has failed", func() bool { return w.stderr.Len() > 0 })
+	said := w.stderr.String()
 	w.press("m")
 	w.titled(file + ", unpooled")
 	w.press("s")
 	w.titled("cubes, unpooled")
 	w.press("Escape")
-	if got := w.summary(); got.Detail != 3 || w.stderr.Len() > 0 {
+	if got := w.summary(); got.Detail != 3 || w.stderr.String() != said {
 		t.Errorf("%+v\n%s", got, &w.stderr)
 	}
 }

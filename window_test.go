@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -30,9 +31,29 @@ type window struct {
 	*testing.T
 	cmd            *exec.Cmd
 	id             string
-	stdout, stderr strings.Builder
+	stdout, stderr output
 	shots          int
 }
+
+// An output can be read while the program writes it.
+type output struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.text.Write(p)
+}
+
+func (o *output) String() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.text.String()
+}
+
+func (o *output) Len() int { return len(o.String()) }
 
 // open waits until the window shows its scene.
 func open(t *testing.T, flags string) *window {

@@ -45,6 +45,7 @@ type run struct {
 	recorder *measure.Recorder
 	before   pool.Stats // the stage's totals when the timing began
 	warmed   int
+	inputs   inputs // of the stage; none in a measured run
 	gif      view.Animation
 }
 
@@ -63,8 +64,12 @@ func (p *program) newRun(s *scenefile.Scene) (*run, error) {
 // the pools last, when the driver has taken its share of the memory.
 func (r *run) start(s *scenefile.Scene) error {
 	var models scenefile.Models
+	r.inputs.read = time.Now().Add(r.started - clock.Now()) // before the scene file was
 	if err := r.await(s.Pools[0].Model.Name, func(ctx context.Context, progress func(float32)) (err error) {
 		models, err = r.readInputs(ctx, s, r.loader, scene.LoadOptions{NoLevels: r.headless, Progress: progress})
+		if err == nil && !r.measuring() {
+			r.inputs.files = s.Inputs(models, nil)
+		}
 		return err
 	}); err != nil {
 		return err

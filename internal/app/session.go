@@ -11,6 +11,7 @@ import (
 	"github.com/respawn/respawn/internal/clock"
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
+	"github.com/respawn/respawn/internal/watch"
 	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/spawner"
 )
@@ -28,7 +29,9 @@ type session struct {
 	messageEnd  time.Duration
 
 	playing, wanted setup
-	next            *nextStage // nil unless one is being built
+	next            *nextStage     // nil unless one is being built
+	watcher         *watch.Watcher // nil until there is a file to watch
+	broken          string         // why the files as they were last saved cannot be played
 }
 
 // A setup is all that a stage is built from. The keys change one, and a new stage takes over.
@@ -37,6 +40,7 @@ type setup struct {
 	overrides scenefile.Overrides
 	options   stage.Options
 	drops     int // so that a file dropped again, perhaps saved since, is read again
+	saves     int // likewise, for files that are saved while they play
 }
 
 // sameWork reports whether two setups differ in their mode at most.
@@ -47,7 +51,7 @@ func (a setup) sameWork(b setup) bool {
 
 // sameModel reports whether two setups show the same main model, as far as their names tell.
 func (a setup) sameModel(b setup) bool {
-	return a.drops == b.drops && a.overrides.Model == b.overrides.Model && (a.overrides.Model != "" || a.scene == b.scene)
+	return a.drops == b.drops && a.saves == b.saves && a.overrides.Model == b.overrides.Model && (a.overrides.Model != "" || a.scene == b.scene)
 }
 
 // setModel forgets the nodes and the clip that were chosen, unless they are those of the same file.
@@ -62,38 +66,48 @@ func (a *setup) setModel(name string) {
 // A nextStage is one that is being built while another plays.
 type nextStage struct {
 	*load
-	setup setup
-	stage *stage.Stage
+	setup  setup
+	stage  *stage.Stage
+	inputs inputs // none if it reads no file
 }
 
 func newSession(r *run) *session {
 	s := &session{run: r, playing: setup{scene: r.scene, overrides: r.overrides, options: r.options.stage}}
 	s.wanted = s.playing
 	s.listen()
+	s.watch(r.inputs)
 	return s
 }
 
 func (s *session) loop() error {
+	defer s.end()
 	err := s.begin()
 	for err == nil && !s.stopped() {
 		err = s.frame()
 	}
+	return err
+}
+
+func (s *session) end() {
 	if s.next != nil {
 		s.next.cancel()
 	}
-	return err
+	if s.watcher != nil {
+		s.watcher.Close()
+	}
 }
 
 func (s *session) frame() error {
 	if err := s.swapStage(); err != nil {
 		return err
 	}
+	s.reloadSaved()
 	s.showProgress()
 	now := clock.Now()
 	elapsed := now - s.lastFrame
 	s.lastFrame = now
 	if s.screen.state.message != "" && now > s.messageEnd {
-		s.showMessage("", false)
+		s.showMessage(s.broken, true)
 	}
 
 	if s.screen.window.Hidden() || s.paused && !s.changed {
@@ -179,8 +193,9 @@ func (s *session) load() {
 	}
 	// A change of mode reads no file, so the modes are compared on the same work whatever is saved meanwhile.
 	file, models, err := s.stage.Scene, s.stage.Models, error(nil)
+	next, loader := &nextStage{setup: want}, s.loader
 	if !want.sameWork(s.playing) {
-		models = nil
+		models, next.inputs = nil, inputs{read: time.Now()}
 		file, err = loadScene(want.scene, want.overrides)
 	}
 	if err == nil {
@@ -188,13 +203,13 @@ func (s *session) load() {
 	}
 	if err != nil {
 		s.wanted = s.playing
-		s.report(err)
+		s.loadFailed(want, next.inputs, err)
 		return
 	}
-	next := &nextStage{setup: want}
 	next.load = startLoad(s.stop.ctx, name, func(ctx context.Context, progress func(float32)) (err error) {
 		if models == nil {
-			models, err = s.readInputs(ctx, file, s.loader, scene.LoadOptions{Progress: progress})
+			models, err = s.readInputs(ctx, file, loader, scene.LoadOptions{Progress: progress})
+			next.inputs.files = file.Inputs(models, err)
 		}
 		if err == nil {
 			next.stage, err = newRunningStage(file, want.options, models)
@@ -243,7 +258,7 @@ func (s *session) swapStage() error {
 			return err
 		}
 	case !errors.Is(next.err, context.Canceled):
-		s.report(next.err)
+		s.loadFailed(next.setup, next.inputs, next.err)
 		if s.wanted.sameWork(next.setup) {
 			s.wanted = s.playing
 		}
@@ -255,12 +270,17 @@ func (s *session) swapStage() error {
 
 func (s *session) replace(next *nextStage) error {
 	s.stage.Close()
-	s.showMessage("", false)
+	reloaded := next.setup.saves != s.playing.saves
 	if !next.setup.sameWork(s.playing) {
 		s.screen.overlay.ForgetLabels()
+		s.inputs, s.broken = next.inputs, ""
+		s.watch(s.inputs)
+	}
+	if s.showMessage(s.broken, true); reloaded {
+		s.showMessage("reloaded", false)
 	}
 	warnings := next.stage.Models.Warnings()
-	if next.setup.drops == s.playing.drops { // a model that stays has given its own already
+	if next.setup.drops == s.playing.drops && !reloaded { // a model that stays has given its own already
 		given := s.stage.Models.Warnings()
 		warnings = slices.DeleteFunc(warnings, func(w string) bool { return slices.Contains(given, w) })
 	}
@@ -268,6 +288,6 @@ func (s *session) replace(next *nextStage) error {
 		s.showMessage(warnings[0], true)
 	}
 	s.stage, s.playing, s.warmed = next.stage, next.setup, 0
-	s.screen.show(s.stage, false)
+	s.screen.show(s.stage, reloaded)
 	return s.begin()
 }

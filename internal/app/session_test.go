@@ -60,6 +60,7 @@ func startSession(t *testing.T) *session {
 	check(t, err)
 	t.Cleanup(r.close)
 	s := newSession(r)
+	t.Cleanup(s.end)
 	check(t, s.begin())
 	return s
 }
