@@ -152,21 +152,13 @@ func TestAReloadKeepsTheCameraTheModeAndThePause(t *testing.T) {
 	}
 }
 
-func TestAMeasuredRunWatchesNothing(t *testing.T) {
-	for flags, want := range map[string]bool{"": true, "-frames 10000000": false} {
-		s := openSketch(t, flags)
-		time.Sleep(300 * time.Millisecond)
-		watching := func() bool {
-			descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", s.cmd.Process.Pid))
-			for _, path := range descriptors {
-				if target, _ := os.Readlink(path); strings.Contains(target, "inotify") {
-					return true
-				}
-			}
-			return false
-		}
-		s.until(fmt.Sprint("watching is ", want), func() bool { return watching() == want })
-		s.check(s.cmd.Process.Kill())
-		_ = s.cmd.Wait()
+func TestAMeasuredRunReloadsNothing(t *testing.T) {
+	s := openSketch(t, "-frames 10000000")
+	time.Sleep(300 * time.Millisecond)
+	s.write("s.toml", "broken")
+	time.Sleep(time.Second)
+	s.check(s.cmd.Process.Kill())
+	if _ = s.cmd.Wait(); s.stderr.Len() > 0 {
+		t.Error(&s.stderr)
 	}
 }
