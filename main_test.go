@@ -324,8 +324,9 @@ func TestAMistakeGetsOneLineWithItsCause(t *testing.T) {
 
 func TestTheExamplesRun(t *testing.T) {
 	for args, says := range map[string]string{
-		"./examples/values":      "message 2: 75% faded\nmessage 3: 50% faded\nmessage 4: 25% faded\n5 spawned, 3 built\n",
-		"./examples/g3n -for 2s": `150 built, [1-9]\d* drawn`,
+		"./examples/values":            "message 2: 75% faded\nmessage 3: 50% faded\nmessage 4: 25% faded\n5 spawned, 3 built\n",
+		"./examples/scenefile -for 2s": `cubes: [1-9]\d* spawned`,
+		"./examples/g3n -for 2s":       `150 built, [1-9]\d* drawn`,
 	} {
 		out, err := exec.Command("go", strings.Fields("run "+args)...).CombinedOutput()
 		if err != nil || !regexp.MustCompile(says).Match(out) {

@@ -11,7 +11,10 @@ import (
 	"github.com/respawn/respawn/scene/model"
 )
 
-const builtinPrefix = "builtin:"
+const (
+	builtinPrefix = "builtin:"
+	glow          = "glow" // the built-in model that is in no file
+)
 
 // NoClip leaves a model at rest.
 const NoClip = "none"
@@ -38,6 +41,9 @@ type LevelOfDetail struct {
 	Pixels float32 // how long an object is on screen when the level takes over
 }
 
+// Sprite reports whether the model is an image that faces the camera.
+func (m Model) Sprite() bool { return m.Name == builtinPrefix+glow }
+
 // Asset returns the path in the assets of a built-in model.
 func (m Model) Asset() (path string, builtin bool) {
 	name, builtin := strings.CutPrefix(m.Name, builtinPrefix)
@@ -46,7 +52,7 @@ func (m Model) Asset() (path string, builtin bool) {
 
 // builtinModels returns their paths by their names.
 func builtinModels() map[string]string {
-	paths := map[string]string{}
+	paths := map[string]string{glow: ""}
 	files, _ := fs.Glob(assets.FS, "models/*") // the pattern is well formed
 	for _, file := range files {
 		if kind := path.Ext(file); kind != ".mtl" {

@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
+	"image/color"
 	"io/fs"
+	"math"
 	"path/filepath"
 	"slices"
 
@@ -99,6 +102,9 @@ func (l *Loader) loadPool(ctx context.Context, p Pool, opts scene.LoadOptions) (
 }
 
 func (l *Loader) read(ctx context.Context, ref Model, opts scene.LoadOptions) (*scene.Model, error) {
+	if ref.Sprite() {
+		return newGlow()
+	}
 	cache, name := l.own, filepath.ToSlash(ref.Name) // as an fs.FS needs it
 	if asset, builtin := ref.Asset(); builtin {
 		cache, name = l.builtin, asset
@@ -110,6 +116,18 @@ func (l *Loader) read(ctx context.Context, ref Model, opts scene.LoadOptions) (*
 		return nil, fmt.Errorf("there is no model file %s, and %w", ref.Name, notShape)
 	}
 	return m, err
+}
+
+// newGlow returns a round sprite that adds its light, most in its middle.
+func newGlow() (*scene.Model, error) {
+	const side = 64
+	picture := image.NewNRGBA(image.Rect(0, 0, side, side))
+	for k := range side * side {
+		x, y := k%side, k/side
+		near := max(0, 1-math.Hypot(float64(2*x+1-side), float64(2*y+1-side))/side)
+		picture.SetNRGBA(x, y, color.NRGBA{255, 255, 255, uint8(255 * min(2*near*near, 1))})
+	}
+	return scene.NewSprite(picture, scene.SpriteOptions{Additive: true})
 }
 
 // Prune forgets the models that no pool shows.

@@ -20,6 +20,7 @@ const (
 	hitRadius    = 0.9
 	maxDrones    = 7
 	droneSteps   = 24 // between arrivals
+	flashTime    = 19 * spawner.Step
 	stepSeconds  = 1.0 / spawner.StepsPerSecond
 )
 
@@ -41,7 +42,8 @@ func newBullets(s *scenefile.Scene, seed uint64) rules {
 	}
 	g.bullets.OnStep(g.fly)
 	g.drones.OnStep(g.orbit)
-	g.flashes.OnStep(g.fade)
+	_ = g.flashes.SetOverLife(scene.OverLife{Size: []float32{1.6, 2.8, 3, 3}, Color: []scene.Color{0xffffff, 0xffb340, 0xff5020}, Opacity: []float32{1, 0.9, 0}})
+	_ = g.sparks.SetOverLife(burningOut())
 	for _, sp := range s.Spawners {
 		if sp.Pool == g.bullets {
 			sp.Spawn = g.fire
@@ -70,23 +72,12 @@ func (g *bullets) orbit(drone pool.Handle) {
 	_ = g.drones.SetTransform(drone, t)
 }
 
-func (g *bullets) fade(flash pool.Handle) {
-	t, _ := g.flashes.Transform(flash)
-	if t.Scale.SubScalar(0.14); t.Scale.X < 0.2 {
-		_ = g.flashes.Release(flash)
-		return
-	}
-	_ = g.flashes.SetTransform(flash, t)
-	_ = g.flashes.SetColor(flash, g.flashes.Color(flash).Glowing(uint8(90*t.Scale.X)))
-}
-
 func (g *bullets) explode(drone pool.Handle) {
 	t, _ := g.drones.Transform(drone)
 	_ = g.drones.Release(drone)
 	g.hits++
 	burst(g.sparks, g.debris, t.Position, 60)
-	flash := g.flashes.Spawn(t.Position, spawner.Motion{})
-	_ = g.flashes.SetTransform(flash, scene.Transform{Pose: scene.Pose{Position: t.Position}, Scale: *t.Scale.MultiplyScalar(2.8)})
+	_ = g.flashes.ReleaseAfter(g.flashes.Spawn(t.Position, spawner.Motion{}), flashTime)
 }
 
 func bearing(angle, length float32) math32.Vector3 {

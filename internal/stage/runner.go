@@ -48,6 +48,7 @@ func newRunner(s *scenefile.Scene, seed uint64) rules {
 		coins: s.Pool("coins"), barriers: s.Pool("barriers"), chunks: s.Pool("chunks"), player: s.Pool("player"), sparks: s.Pool(spec.Sparks),
 		glitter: newBurst(spec.Stream(seed, -2), 0.2, 2.5, 6), wreck: newBurst(spec.Stream(seed, -3), 0.6, 7, 10), seed: spec.Stream(seed, -4),
 	}
+	_ = r.sparks.SetOverLife(burningOut())
 	r.chunks.OnStep(r.moveChunk)
 	r.coins.OnStep(r.moveCoin)
 	r.barriers.OnStep(r.moveBarrier)

@@ -234,6 +234,7 @@ func TestAFrameAllocatesNothingWithManyPoolsAndClosedOnes(t *testing.T) {
 			o.Mark(cam, live, h)
 			o.Step(time.Millisecond)
 			o.Draw(&pools, width*min(k, 1), height)
+			o.Draw(nil, width, height)
 		}
 	}
 	frames()

@@ -53,8 +53,10 @@ func (s *Scene) addLook(lights bool) (err error) {
 		return nil
 	}
 	s.Shadows = scene.NewShadows(sun, max(0.9*distance, 1.45*s.file.Reach()+8), shadowMapSide)
-	for _, p := range s.pools {
-		s.Shadows.Add(p.Drawable)
+	for k, p := range s.pools {
+		if !s.file.Pools[k].Model.Sprite() { // which is unlit
+			s.Shadows.Add(p.Drawable)
+		}
 	}
 	if s.Shadows.Centre = s.Target; s.Level != nil {
 		s.Shadows.Add(s.Level)

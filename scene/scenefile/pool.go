@@ -146,6 +146,11 @@ func (b *behavior) flyOffCentre(m *spawner.Motion, at math32.Vector3, turn math3
 // Release ends an object's life.
 func (p *Pool) Release(h pool.Handle) error { return p.objects.Release(h) }
 
+// ReleaseAfter ends it once so much time has passed.
+func (p *Pool) ReleaseAfter(h pool.Handle, d time.Duration) error {
+	return p.objects.ReleaseAfter(h, d)
+}
+
 // ReleaseAll ends every life.
 func (p *Pool) ReleaseAll() { p.objects.ReleaseAll() }
 
@@ -213,6 +218,7 @@ type untypedPool interface {
 	pool.Managed
 	Recycle(n int)
 	Release(pool.Handle) error
+	ReleaseAfter(pool.Handle, time.Duration) error
 	// each visits the live objects, oldest first.
 	each(visit func(pool.Handle))
 	onSpawn(func(pool.Handle))

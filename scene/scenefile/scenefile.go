@@ -173,6 +173,9 @@ func (s *Scene) Err() (err error) {
 
 // Close closes the pools and the world, and takes Root out of its parent. If the scene has been drawn, it calls GL.
 func (s *Scene) Close() {
+	if s.closed {
+		return
+	}
 	s.closed = true
 	s.Pools.Close()
 	for _, p := range [...]*scene.EntityPool{s.Level, s.ground} {

@@ -3,6 +3,7 @@ package stage
 import (
 	"github.com/g3n/engine/math32"
 
+	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/scene/scenefile"
 	"github.com/respawn/respawn/spawner"
 )
@@ -20,6 +21,11 @@ func burst(p *scenefile.Pool, from *spawner.Emitter, at math32.Vector3, n int) {
 		offset, motion := from.Next()
 		p.Spawn(*offset.Add(&at), motion)
 	}
+}
+
+// burningOut has a spark start white-hot, and shrink away at the end.
+func burningOut() scene.OverLife {
+	return scene.OverLife{Size: []float32{1, 1, 1, 0}, Color: []scene.Color{scene.White.Glowing(200), scene.White, scene.White, scene.White}}
 }
 
 func turnedAbout(axis math32.Vector3, angle float32) (q math32.Quaternion) {
