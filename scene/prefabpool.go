@@ -18,9 +18,10 @@ import (
 type PrefabPool[N core.INode] struct {
 	poolNode[Prefab[N]]
 	*pool.Pool[Prefab[N]]
-	build   func() (N, error)
-	holders graph.Holders // nil if no node has a second life
-	failure error         // of building a node again, in the spawn under way
+	build    func() (N, error)
+	holders  graph.Holders // nil if no node has a second life
+	expected int           // prefabs, if the pool grows
+	failure  error         // of building a node again, in the spawn under way
 }
 
 // Prefab is one member of a [PrefabPool]. Each life starts with the node and its descendants as
@@ -45,6 +46,9 @@ func NewPrefabPool[N core.INode](build func() (N, error), opts pool.Options) (*P
 	p := &PrefabPool[N]{build: build}
 	if !opts.Unpooled {
 		p.holders = graph.Holders{}
+	}
+	if opts.WhenEmpty == pool.Grow {
+		p.expected = cmp.Or(opts.Max, pool.MaxObjects)
 	}
 	p.init(p, graph.Pool{Members: p.members, Disposed: func(slot int) { p.At(slot).snapshot.MarkDisposed() }}, nil)
 	var err error
@@ -77,6 +81,9 @@ func (p *PrefabPool[N]) fill(f *Prefab[N]) error {
 	n.SetVisible(false)
 	f.member.Init(&p.group, n, n.GetNode())
 	f.snapshot = graph.NewSnapshot(n, p.holders)
+	if p.holders != nil {
+		p.group.ReserveLights(n, p.expected)
+	}
 	return nil
 }
 

@@ -21,15 +21,6 @@ import (
 	"github.com/respawn/respawn/scene/internal/graph"
 )
 
-// The kinds of light, in the order of the bits of material.UseLights.
-const (
-	ambient = iota
-	directional
-	point
-	spot
-	lightKinds
-)
-
 // Renderer draws a scene as g3n's renderer does, but allocates nothing once its shaders are built.
 // It draws pools, lights and g3n's graphics. It does not draw GUI panels, cull single meshes or call
 // the Render method of other nodes: for those there is [Renderer.RenderStock].
@@ -39,6 +30,7 @@ type Renderer struct {
 	programs map[programKey]*gls.Program
 	seed     maphash.Seed
 	meshes   *graph.MeshSetup
+	lighting graph.LightSetup
 
 	// A g3n renderer binds a program only when it differs from the one that it bound last. So each
 	// frame puts back the one that it found, and the stock renderer is handed its own again.
@@ -46,7 +38,7 @@ type Renderer struct {
 	stockProgram *gls.Program
 
 	frame  core.RenderInfo
-	lights [lightKinds][]light.ILight
+	lights [graph.LightKinds][]light.ILight
 	queue  []*graphic.GraphicMaterial
 	ends   []*graph.End
 	calls  int
@@ -62,7 +54,7 @@ type visit struct {
 
 type programKey struct {
 	shader   string
-	lights   [lightKinds]int
+	lights   [graph.LightKinds]int
 	textures int
 	defines  uint64 // a sum of hashes, which does not depend on the order of a map
 }
@@ -143,7 +135,7 @@ func (r *Renderer) Render(root core.INode, cam camera.ICamera) error {
 			r.gs.UseProgram(program)
 			for kind, n := range key.lights {
 				for i, l := range r.lights[kind][:n] {
-					l.RenderSetup(r.gs, &r.frame, i)
+					r.lighting.SetUp(l, r.gs, &r.frame, i)
 				}
 			}
 		}
@@ -159,13 +151,13 @@ func (r *Renderer) collect(node core.INode) {
 	}
 	switch n := node.(type) {
 	case *light.Ambient:
-		r.lights[ambient] = append(r.lights[ambient], n)
+		r.lights[graph.Ambient] = append(r.lights[graph.Ambient], n)
 	case *light.Directional:
-		r.lights[directional] = append(r.lights[directional], n)
+		r.lights[graph.Directional] = append(r.lights[graph.Directional], n)
 	case *light.Point:
-		r.lights[point] = append(r.lights[point], n)
+		r.lights[graph.Point] = append(r.lights[graph.Point], n)
 	case *light.Spot:
-		r.lights[spot] = append(r.lights[spot], n)
+		r.lights[graph.Spot] = append(r.lights[graph.Spot], n)
 	case *graph.End:
 		r.ends = append(r.ends, n)
 	default:
@@ -248,8 +240,8 @@ func (r *Renderer) program(key programKey, item *graphic.GraphicMaterial) (*gls.
 	}
 	specs := renderer.ShaderSpecs{
 		Name: key.shader, MatTexturesMax: key.textures, Defines: gls.ShaderDefines{},
-		AmbientLightsMax: key.lights[ambient], DirLightsMax: key.lights[directional],
-		PointLightsMax: key.lights[point], SpotLightsMax: key.lights[spot],
+		AmbientLightsMax: key.lights[graph.Ambient], DirLightsMax: key.lights[graph.Directional],
+		PointLightsMax: key.lights[graph.Point], SpotLightsMax: key.lights[graph.Spot],
 	}
 	for _, defines := range definesOf(item) {
 		maps.Copy(specs.Defines, defines)

@@ -15,10 +15,14 @@ func source(names ...string) string {
 	glsl := fmt.Appendf(nil, "#define SURFACE_VECTORS %d\n#define ENVIRONMENT_SIDE %d\n#define ENVIRONMENT_LAYERS %d\n",
 		surfaceVectors, environmentSide, environmentLayers)
 	for _, name := range append([]string{"material.glsl", "fade.glsl"}, names...) {
-		text, _ := shaderFiles.ReadFile("shaders/" + name) // embedded, and every test builds them
-		glsl = append(glsl, text...)
+		glsl = append(glsl, shaderFile(name)...)
 	}
 	return string(glsl)
+}
+
+func shaderFile(name string) string {
+	text, _ := shaderFiles.ReadFile("shaders/" + name) // embedded, and every test builds them
+	return string(text)
 }
 
 func vertexSource(names ...string) string {
@@ -34,6 +38,7 @@ const phongShader, physicalShader, spriteShader = "respawn", "respawn_physical",
 // g3n's renderers take their shaders from this registry in AddDefaultShaders, so registering here
 // lets a pool draw in a user's program with no set-up.
 func init() {
+	extendStockShaders()
 	register := func(name, vertex, fragment string, shared ...string) {
 		shaders.AddShader(name+"_vertex", vertexSource(append(shared, vertex)...))
 		shaders.AddShader(name+"_fragment", fragmentSource(append(shared, fragment)...))

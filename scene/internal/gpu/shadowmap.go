@@ -24,6 +24,9 @@ type ShadowMap struct {
 
 	texture, framebuffer uint32 // 0 until the first Begin
 	programs             map[casterKey]*caster
+	meshProgram          *gls.Program // for the meshes of g3n; nil until one is drawn
+	meshToClip           math32.Matrix4
+	viewport             [4]int32
 	saved                struct {
 		program    glstate.Program
 		draw, read int32 // framebuffers
@@ -187,9 +190,22 @@ func (s *ShadowMap) program(gs *gls.GLS, c casterKey) (*caster, error) {
 		}
 	}
 	header := strings.Join(lines, "\n") + "\n"
-	program := &caster{Program: gs.NewProgram()}
-	program.AddShader(gls.VERTEX_SHADER, header+vertexSource("albedo.glsl", "shadow.vert"))
-	program.AddShader(gls.FRAGMENT_SHADER, header+fragmentSource("albedo.glsl", "shadow.frag"))
+	built, err := build(gs, header+vertexSource("albedo.glsl", "shadow.vert"), header+fragmentSource("albedo.glsl", "shadow.frag"))
+	if err != nil {
+		return nil, err
+	}
+	program := &caster{Program: built}
+	for k, name := range poseUniforms {
+		program.pose[k] = gs.GetUniformLocation(program.Handle(), name)
+	}
+	s.programs[c] = program
+	return program, nil
+}
+
+func build(gs *gls.GLS, vertex, fragment string) (*gls.Program, error) {
+	program := gs.NewProgram()
+	program.AddShader(gls.VERTEX_SHADER, vertex)
+	program.AddShader(gls.FRAGMENT_SHADER, fragment)
 	if err := program.Build(); err != nil {
 		return nil, err
 	}
@@ -198,10 +214,6 @@ func (s *ShadowMap) program(gs *gls.GLS, c casterKey) (*caster, error) {
 	gl.GetAttachedShaders(program.Handle(), 2, nil, &stages[0])
 	gs.DeleteShader(stages[0])
 	gs.DeleteShader(stages[1])
-	for k, name := range poseUniforms {
-		program.pose[k] = gs.GetUniformLocation(program.Handle(), name)
-	}
-	s.programs[c] = program
 	return program, nil
 }
 
@@ -245,6 +257,10 @@ func (s *ShadowMap) Free(gs *gls.GLS) {
 		gs.DeleteProgram(program.Handle())
 	}
 	clear(s.programs)
+	if s.meshProgram != nil {
+		gs.DeleteProgram(s.meshProgram.Handle())
+		s.meshProgram = nil
+	}
 	gs.DeleteTextures(s.texture)
 	gl.DeleteFramebuffers(1, &s.framebuffer)
 	s.texture = 0

@@ -12,6 +12,7 @@ import (
 	"github.com/g3n/engine/geometry"
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/graphic"
+	"github.com/g3n/engine/light"
 	"github.com/g3n/engine/material"
 	"github.com/g3n/engine/math32"
 	"github.com/g3n/engine/texture"
@@ -78,14 +79,23 @@ var (
 	graphicGeometry  = find[graphic.Graphic, geometry.IGeometry]("igeom")
 	graphicMaterials = find[graphic.Graphic, []graphic.GraphicMaterial]("materials")
 	materialGraphic  = find[graphic.GraphicMaterial, graphic.IGraphic]("igraphic")
+	graphicMode      = find[graphic.Graphic, uint32]("mode")
+	materialStart    = find[graphic.GraphicMaterial, int]("start")
+	materialCount    = find[graphic.GraphicMaterial, int]("count")
 	materialRefs     = find[material.Material, int]("refcount")
 	materialTextures = find[material.Material, []*texture.Texture2D]("textures")
 	textureRefs      = find[texture.Texture2D, int]("refcount")
 
+	ambientUniform     = find[light.Ambient, gls.Uniform]("uni")
+	directionalUniform = find[light.Directional, gls.Uniform]("uni")
+	pointUniform       = find[light.Point, gls.Uniform]("uni")
+	spotUniform        = find[light.Spot, gls.Uniform]("uni")
+
 	errFields = errors.Join(
 		sameLayout(reflect.TypeFor[core.Node](), reflect.TypeFor[node]()),
 		boundProgram.check(), glStats.check(), graphicGeometry.check(), graphicMaterials.check(), materialGraphic.check(),
-		materialRefs.check(), materialTextures.check(), textureRefs.check(),
+		materialRefs.check(), materialTextures.check(), textureRefs.check(), graphicMode.check(), materialStart.check(), materialCount.check(),
+		ambientUniform.check(), directionalUniform.check(), pointUniform.check(), spotUniform.check(),
 	)
 )
 

@@ -6,7 +6,6 @@ import (
 	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/graphic"
-	"github.com/g3n/engine/light"
 	"github.com/g3n/engine/material"
 	"github.com/g3n/engine/math32"
 )
@@ -16,6 +15,7 @@ type frame struct {
 	blended  []*Member
 	moved    []moved
 	mirrored []mirrored
+	lights   pooledLights
 	end      End
 }
 
@@ -72,24 +72,17 @@ func (m *Member) updateDrawn(stay bool) {
 
 // beginFrame runs when a renderer has updated all matrices and is about to draw.
 func (g *Group) beginFrame() {
+	g.frame.lights.begin(g.node.core())
 	for _, w := range g.watched {
 		if !w.live() || !w.node.visible {
 			continue
 		}
 		// Another parent may have updated its child since, and a light updates itself as it is drawn.
-		if w.away || isLight(w.node.inode) {
+		if _, light := LightKind(w.node.inode); w.away || light {
 			w.updateDrawn(true)
 		}
 		g.frame.mirror(w.node.inode, w.node)
 	}
-}
-
-func isLight(n core.INode) bool {
-	switch n.(type) {
-	case *light.Directional, *light.Point, *light.Spot:
-		return true
-	}
-	return false
 }
 
 // mirrored draws one of g3n's graphics with its winding turned round, which g3n forgets to do.
@@ -127,12 +120,13 @@ func (f *frame) mirror(inode core.INode, n *node) {
 	}
 }
 
-func (f *frame) changed() bool { return len(f.blended)+len(f.mirrored) > 0 }
+func (f *frame) changed() bool { return len(f.blended)+len(f.mirrored) > 0 || f.lights.supplies }
 
 func (f *frame) finish() {
 	if !f.changed() {
 		return
 	}
+	f.lights.end()
 	blended, moved, mirrored := f.blended, f.moved, f.mirrored
 	f.blended, f.moved, f.mirrored = blended[:0], moved[:0], mirrored[:0]
 	for _, m := range slices.Backward(moved) {
@@ -163,8 +157,8 @@ type End struct {
 // Visible is always true.
 func (*End) Visible() bool { return true }
 
-// Children returns none.
-func (*End) Children() []core.INode { return nil }
+// Children returns the dark lights that pad the scene's, if this group supplies them.
+func (e *End) Children() []core.INode { return e.group.frame.lights.shown }
 
 // Render ends the group's frame.
 func (e *End) Render(*gls.GLS) { e.group.frame.finish() }

@@ -183,7 +183,6 @@ func (g *Group) Refresh() {
 	}
 	g.restoreAnchor()
 
-	// In order, as a g3n light allocates whenever its place among the lights changes.
 	kept := g.watched[:0]
 	g.away = g.away[:0]
 	for _, w := range g.watched {
@@ -265,6 +264,7 @@ func (g *Group) ListAll() {
 // Close takes the pool out of the scene, once its members are destroyed.
 func (g *Group) Close() {
 	g.frame.finish()
+	g.frame.lights.leave()
 	g.node.leaveParent()
 	g.SetMeshes(nil)
 	g.known, g.watched, g.walk, g.away = slices.Clone(g.known), nil, nil, nil

@@ -29,6 +29,9 @@ func (s *MeshSetup) Draw(item *graphic.GraphicMaterial, gs *gls.GLS, info *core.
 	if m, is := (*drawn).(*mirrored); is {
 		drawn = &m.IGraphic
 	}
+	if e, is := (*drawn).(*extended); is {
+		drawn = &e.IGraphic
+	}
 	if mesh, is := (*drawn).(*graphic.Mesh); is {
 		s.Mesh, *drawn = mesh, s
 		defer func() { s.Mesh, *drawn = nil, mesh }()

@@ -92,16 +92,29 @@ func World(of *core.Node) (world math32.Matrix4, root *core.Node) {
 		if !n.visible {
 			return world, nil
 		}
-		local := n.matrix
-		if l, member := n.parent.(*link); member {
-			local = (*Member)(l).drawnMatrix()
-		} else if n.matNeedsUpdate || n.rotNeedsUpdate {
-			local.Compose(&n.position, &n.quaternion, &n.scale)
-		}
+		local := n.local()
 		world.MultiplyMatrices(&local, &world)
 		root = n.core()
 	}
 	return world, root
+}
+
+// local returns the node's matrix as the next frame will have it.
+func (n *node) local() math32.Matrix4 {
+	local := n.matrix
+	if l, member := n.parent.(*link); member {
+		local = (*Member)(l).drawnMatrix()
+	} else if n.matNeedsUpdate || n.rotNeedsUpdate {
+		local.Compose(&n.position, &n.quaternion, &n.scale)
+	}
+	return local
+}
+
+func (n *node) root() *node {
+	for n.above() != nil {
+		n = n.above()
+	}
+	return n
 }
 
 // CopyInto makes a new node a clone of another, with clones of its descendants, and of no parent.
@@ -139,8 +152,16 @@ func cloneOf(n core.INode) core.INode {
 	return clone
 }
 
-func (n *node) isGroup() bool {
-	return slices.ContainsFunc(n.children, func(c core.INode) bool { _, is := c.(*Anchor); return is })
+func (n *node) isGroup() bool { return n.group() != nil }
+
+// group returns the group whose node this is, or nil.
+func (n *node) group() *Group {
+	for _, c := range n.children {
+		if a, is := c.(*Anchor); is && a.group.node == n {
+			return a.group
+		}
+	}
+	return nil
 }
 
 // ours is the id of the subscriptions that pools rely on, which no one else can name to remove them.

@@ -181,17 +181,13 @@ struct Lighting {
 // sunlight is the share that arrives of the light that casts shadows.
 Lighting lightingAt(Point p, float sunlight) {
     Reflection sum = Reflection(vec3(0.0), vec3(0.0));
-#if AMB_LIGHTS + DIR_LIGHTS + POINT_LIGHTS + SPOT_LIGHTS == 0
-    vec3 ambient = vec3(1.0); // as g3n has it
-#else
-    vec3 ambient = vec3(0.0);
-#endif
+    vec3 ambient = vec3(noLiveLights());
     vec3 direct = vec3(0.0);
 #if AMB_LIGHTS > 0
     for (int i = 0; i < AMB_LIGHTS; i++) ambient += AmbientLightColor[i];
 #endif
 #if DIR_LIGHTS > 0
-    for (int i = 0; i < DIR_LIGHTS; i++) {
+    EACH_DIR_LIGHT {
         vec3 strength = strengthOf(DirLightColor(i), ambient);
         direct += strength;
 #ifdef SHADOWED
@@ -201,7 +197,7 @@ Lighting lightingAt(Point p, float sunlight) {
     }
 #endif
 #if POINT_LIGHTS > 0
-    for (int i = 0; i < POINT_LIGHTS; i++) {
+    EACH_POINT_LIGHT {
         vec3 toLight = PointLightPosition(i) - p.position;
         float reach = max(length(toLight), 1e-20);
         vec3 strength = strengthOf(PointLightColor(i) * attenuation(reach, PointLightLinearDecay(i), PointLightQuadraticDecay(i)), ambient);
@@ -210,7 +206,7 @@ Lighting lightingAt(Point p, float sunlight) {
     }
 #endif
 #if SPOT_LIGHTS > 0
-    for (int i = 0; i < SPOT_LIGHTS; i++) {
+    EACH_SPOT_LIGHT {
         vec3 toLight = SpotLightPosition(i) - p.position;
         float reach = max(length(toLight), 1e-20), aim = max(dot(-toLight, SpotLightDirection(i)) / reach, 1e-9);
         float beam = aim > cos(radians(clamp(SpotLightCutoffAngle(i), 0.0, 89.999))) ? pow(aim, SpotLightAngularDecay(i)) : 0.0;

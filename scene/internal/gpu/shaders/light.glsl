@@ -13,14 +13,7 @@
 
 #include <lights>
 
-float sunlight; // the share of the sun's light that no shadow takes away
-
-#if defined(SHADOWED) && DIR_LIGHTS > 0
-vec3 shadowedColor(int i) { return DirLightColor(i) * (isSun(DirLightColor(i), DirLightPosition(i)) ? sunlight : 1.0); }
-#undef DirLightColor
-#define DirLightColor(i) shadowedColor(i)
-#endif
-
+#include <respawn_sunlight>
 #include <phong_model>
 
 // The light on a white surface that gets a share of the sun's.
@@ -30,4 +23,3 @@ vec3 light(vec4 position, vec3 normal, float sun, out vec3 gloss) {
     phongModel(position, normal, normalize(-position.xyz), vec3(1.0), vec3(1.0), diffuse, gloss);
     return diffuse;
 }
-

@@ -43,6 +43,12 @@ float sunlightAt(vec4 at, vec3 lift) {
     float straight = clamp(0.5 + contrast * (sum / taps - 0.5), max(8.0 * own - 7.0, 0.0), min(8.0 * own, 1.0));
     return mix(own, straight, clamp(5.0 - 10.0 * at.w, 0.0, 1.0));
 }
+
+// The same for a shader whose vertices know nothing of the map. Only the side that faces the sun matters.
+float sunlightOn(vec3 position, vec3 normal) {
+    float side = dot(normal, ToSun) < 0.0 ? -1.0 : 1.0;
+    return sunlightAt(shadowPosition(vec4(position, 1.0), 1.0 / gl_FragCoord.w), shadowLift(side * normalize(normal)));
+}
 #endif
 #endif
 
