@@ -11,10 +11,10 @@ import (
 
 type dumped struct{ x, y, z, qx, qy, qz, qw, speed float64 }
 
-func dumpOf(t *testing.T, flags string, more ...string) (all []dumped) {
+func dumpOf(t *testing.T, flags string) (all []dumped) {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "poses.txt")
-	measured(t, "-headless -dump "+file+" "+flags, more...)
+	measured(t, "-headless -dump "+file+" "+flags)
 	for line := range strings.Lines(string(readFile(t, file))) {
 		var d dumped
 		if _, err := fmt.Sscan(line, &d.x, &d.y, &d.z, &d.qx, &d.qy, &d.qz, &d.qw, &d.speed); err != nil {

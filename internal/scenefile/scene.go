@@ -153,7 +153,8 @@ func (s *Scene) SettleSteps() int {
 			settled = 1.5 * full // a heap goes on settling after it is full
 		}
 		if s.Studio {
-			settled = max(settled, full+1.5) // the flashes of reuse are tasks that only then begin
+			// The flashes of reuse are tasks, which begin only when every object has had a turn.
+			settled = max(settled, full+1.5, float64(p.Options.Size)/rate+1.5)
 		}
 		seconds = max(seconds, settled+p.Options.IdleTrim.Seconds()*1.25)
 	}

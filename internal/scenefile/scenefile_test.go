@@ -271,3 +271,12 @@ func TestPoolsThatGrowWithoutEndShareTheLimit(t *testing.T) {
 		t.Errorf("maxima %d and %d", a, b)
 	}
 }
+
+func TestTheInputsIncludeTheLevelAndLevelsOfDetailAndNoBuiltInModel(t *testing.T) {
+	s := must(load(t, `format = 1
+level = { model = "map.obj" }
+pool = [{ name = "a", size = 1, levels = [{ model = "far.obj", pixels = 9 }] }, { name = "b", size = 1, model = "builtin:coin" }]`))
+	if got, want := s.Inputs(nil, nil), []string{"far.obj", "map.obj", "s.toml"}; !reflect.DeepEqual(got, want) {
+		t.Errorf("%q, want %q", got, want)
+	}
+}

@@ -54,8 +54,8 @@ func (w *Watcher) listen() {
 				return
 			}
 			w.mu.Lock()
-			if event.Op != fsnotify.Chmod { // which indexers and backups cause
-				w.note(w.names[key(filepath.Clean(event.Name))]...)
+			if files := w.names[key(filepath.Clean(event.Name))]; len(files) > 0 && isSave(event) {
+				w.note(files...)
 			}
 			w.mu.Unlock()
 		case _, open := <-w.folders.Errors: // events were lost
@@ -69,6 +69,13 @@ func (w *Watcher) listen() {
 			w.mu.Unlock()
 		}
 	}
+}
+
+// isSave leaves out changes of attributes, which indexers cause, and the write to a folder that some
+// systems report for any file in it.
+func isSave(event fsnotify.Event) bool {
+	info, err := os.Stat(event.Name)
+	return event.Op != fsnotify.Chmod && (event.Op != fsnotify.Write || err != nil || !info.IsDir())
 }
 
 func (w *Watcher) note(files ...string) {

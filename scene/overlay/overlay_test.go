@@ -57,7 +57,7 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func open(t *testing.T) *overlay.Overlay {
+func open(t testing.TB) *overlay.Overlay {
 	runtime.LockOSThread()
 	win.MakeContextCurrent()
 	o := must(overlay.New(win.Gls()))
@@ -253,5 +253,23 @@ func TestCloseFreesItsGLObjects(t *testing.T) {
 	o.Draw(nil, width, height)
 	if after := testgl.Objects() + testgl.Programs(); after != before {
 		t.Errorf("%d objects, and %d before", after, before)
+	}
+}
+
+func BenchmarkDraw(b *testing.B) {
+	for _, n := range []int{1, 20, 1000} {
+		b.Run(fmt.Sprint("pools=", n), func(b *testing.B) {
+			o := open(b)
+			var pools pool.Registry
+			defer pools.Close()
+			for k := range n {
+				_ = pools.Add(fmt.Sprint(k), cubes(100_000/n))
+			}
+			for b.Loop() {
+				o.Print("score ", 1000)
+				o.Draw(&pools, width, height)
+				gl.Finish()
+			}
+		})
 	}
 }
