@@ -135,7 +135,7 @@ func (c *constraint) prepare(from *contact, a, b *body, motionA, motionB *motion
 	c.friction, c.restitution = a.grip*b.grip, max(a.restitution, b.restitution)
 	c.partingSpeed = partingSpeed * vec.Sqrt(b.shape.scale)
 	c.rub = vec.V{X: from.friction.Dot(c.s), Y: from.friction.Dot(c.t), Z: from.torque.Dot(c.normal)}
-	c.roll, c.rubbed = vec.V{}, c.rub.Neg()
+	c.roll, c.rubbed = vec.V{}, vec.V{}
 	if c.rolling = min(max(a.rolling, b.rolling), c.friction) * b.shape.solid.Depth; c.rolling > 0 {
 		c.roll = vec.V{Y: from.torque.Dot(c.s), Z: from.torque.Dot(c.t)}
 	}
@@ -167,7 +167,7 @@ func (c *constraint) prepare(from *contact, a, b *body, motionA, motionB *motion
 		p.radius = vec.Sqrt(p.aboutS*p.aboutS + p.aboutT*p.aboutT)
 		p.response = yield[0].AddScaled(yield[1], p.aboutS).AddScaled(yield[2], p.aboutT)
 		p.mass = 1 / p.of(p.response)
-		p.impulse, p.total = from.points[i].impulse, -from.points[i].impulse // the first tally is of the last step
+		p.impulse, p.total = from.points[i].impulse, 0
 		p.setGap(p.gap, c.partingSpeed)
 	}
 }

@@ -157,7 +157,7 @@ func (w *World) collide(thread, lo, hi int) {
 		deep := 0
 		for _, other := range s.found {
 			o := bodies[other]
-			if deep >= maxDeepContacts && similar(b, o) {
+			if farApart(b, o, drop) || deep >= maxDeepContacts && similar(b, o) {
 				continue
 			}
 			rankA, rankB := rank, other
@@ -201,6 +201,12 @@ func (w *World) collidePair(s *scratch, out *batch, rankA, rankB int32, drop flo
 	}
 	out.list(c, a, rankA, rankB)
 	return c.deep
+}
+
+// farApart reports whether the spheres round two bodies stay clear of each other in this step.
+func farApart(a, b *body, drop float32) bool {
+	reach := a.shape.solid.Radius + b.shape.solid.Radius + b.margin() + drop + b.velocity.Sub(a.velocity).Len()*dt
+	return !shorter(b.pos.Sub(a.pos), reach)
 }
 
 // maxDeepContacts is how many others of its size a body is pushed out of at a time. Otherwise n bodies

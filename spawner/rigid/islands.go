@@ -15,7 +15,9 @@ func (b *body) still(shift screw, held bool, stillSpeed float32) bool {
 	length := func(s *screw) float32 { return s.linear.Len() + s.angular.Len()*b.shape.solid.Radius }
 	size, now := min(b.shape.scale, 1), length(&shift)
 	limit := stillSpeed * dt * vec.Sqrt(size)
-
+	if b.slow == 0 && now > slow*limit {
+		return false
+	}
 	b.slow = min(b.slow+1, trembleSteps)
 	weight := 1 / float32(b.slow)
 	b.drift.linear = b.drift.linear.AddScaled(shift.linear.Sub(b.drift.linear), weight)

@@ -84,7 +84,6 @@ func (s *solver) advance(lo, hi int32) {
 func (s *solver) push(lo, hi int32) {
 	for i := lo; i < hi; i++ {
 		c := s.constraints.at(i)
-		c.tally()
 		c.push(&s.motions[c.a], &s.motions[c.b])
 	}
 	s.repeatShared(lo, hi, (*constraint).push)
@@ -100,7 +99,7 @@ func (s *solver) relax(lo, hi int32) {
 		c := s.constraints.at(i)
 		c.relax(&s.motions[c.a], &s.motions[c.b])
 	}
-	s.repeatShared(lo, hi, (*constraint).relax)
+	s.repeatShared(lo, hi, (*constraint).relaxAgain)
 }
 
 // repeatShared solves those contacts again whose points share a hard hit. One round would give it all to the
@@ -118,12 +117,13 @@ func (s *solver) repeatShared(lo, hi int32, solve func(c *constraint, a, b *moti
 	}
 }
 
-// tally adds the impulses of the substep that has ended to the totals.
-func (c *constraint) tally() {
+// relaxAgain first takes this substep's impulses back out of the totals.
+func (c *constraint) relaxAgain(a, b *motion) {
 	for i := range c.points[:c.count] {
-		c.points[i].total += c.points[i].impulse
+		c.points[i].total -= c.points[i].impulse
 	}
-	c.rubbed = c.rubbed.Add(c.rub)
+	c.rubbed = c.rubbed.Sub(c.rub)
+	c.relax(a, b)
 }
 
 func (c *constraint) push(a, b *motion) {
@@ -165,6 +165,7 @@ func (c *constraint) relax(a, b *motion) {
 	var pressure, leverage float32
 	for i := range c.points[:c.count] {
 		p := &c.points[i]
+		p.total += p.impulse
 		pressure += p.impulse
 		leverage += p.impulse * p.radius
 	}
@@ -187,6 +188,7 @@ func (c *constraint) relax(a, b *motion) {
 	twist = max(min(twist, limit), -limit)
 	change.Z = twist - c.rub.Z
 	c.rub = vec.V{X: s * grip, Y: t * grip, Z: twist}
+	c.rubbed = c.rubbed.Add(c.rub)
 	if c.rolling > 0 {
 		speed = speed.AddScaled(c.coupling[0], change.X).AddScaled(c.coupling[1], change.Y).AddScaled(c.coupling[2], change.Z)
 		roll := c.roll.AddScaled(vec.V{Y: speed.Y, Z: speed.Z}, -c.rollMass).Limit(c.rolling * pressure)

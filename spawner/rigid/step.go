@@ -174,7 +174,6 @@ func (w *World) conclude(lo, hi int32) {
 	bouncy := false
 	for i := lo; i < hi; i++ {
 		l, c := &w.contacts.now.links[w.slabs.order[i]], w.solver.constraints.at(i)
-		c.tally()
 		if c.save(l.contact); c.began {
 			c.impact = -c.approach(w.bodyA(l), w.list.bodies[l.b]).X
 		}
