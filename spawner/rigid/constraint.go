@@ -28,9 +28,10 @@ type constraint struct {
 	rubbed   vec.V // over all substeps
 	roll     vec.V // the load that resists rolling
 
-	rubSS, rubST, rubTT, twistMass float32 // the rub that stops a unit of slip
-	slideMass                      float32 // no more than that, whichever way it slips
-	twistS, twistT                 float32 // the change in twist for a unit of rub along each tangent
+	// The rub that stops a unit of slip. It is the same every way along the surface, or the friction of a
+	// sliding body would not end up straight against its slip.
+	slipMass, twistMass float32
+	twistS, twistT      float32 // the change in twist for a unit of rub along each tangent
 
 	friction, restitution, partingSpeed float32
 	rolling, rollMass                   float32 // the most roll for a unit of pressure; the roll that stops a unit of tilting
@@ -136,9 +137,6 @@ func (c *constraint) prepare(from *contact, a, b *body, motionA, motionB *motion
 	c.partingSpeed = partingSpeed * vec.Sqrt(b.shape.scale)
 	c.rub = vec.V{X: from.friction.Dot(c.s), Y: from.friction.Dot(c.t), Z: from.torque.Dot(c.normal)}
 	c.roll, c.rubbed = vec.V{}, vec.V{}
-	if c.rolling = min(max(a.rolling, b.rolling), c.friction) * b.shape.solid.Depth; c.rolling > 0 {
-		c.roll = vec.V{Y: from.torque.Dot(c.s), Z: from.torque.Dot(c.t)}
-	}
 
 	points, offset := c.points[:c.count], b.pos.Sub(a.pos)
 	var arms [convex.MaxPoints]vec.V
@@ -160,7 +158,11 @@ func (c *constraint) prepare(from *contact, a, b *body, motionA, motionB *motion
 
 	var yield vec.Mat
 	c.weigh(motionA, motionB, &yield)
-	c.rollMass = 1 / (max(yield[1].Y, yield[2].Z) + vec.Abs(yield[1].Z))
+	if c.rolling = 0; a.rolling+b.rolling > 0 {
+		c.rolling = min(max(a.rolling, b.rolling), c.friction) * b.shape.solid.Depth
+		c.roll = vec.V{Y: from.torque.Dot(c.s), Z: from.torque.Dot(c.t)}
+		c.rollMass = 1 / (max(yield[1].Y, yield[2].Z) + vec.Abs(yield[1].Z))
+	}
 	for i := range points {
 		p, d := &points[i], arms[i].Sub(c.armB)
 		p.aboutS, p.aboutT = d.Dot(c.t), -d.Dot(c.s)
@@ -203,10 +205,8 @@ func (c *constraint) weigh(a, b *motion, yield *vec.Mat) {
 	c.coupling[2] = vec.V{X: turnN.Dot(c.normal), Y: tiltS.Dot(c.normal), Z: tiltT.Dot(c.normal)}
 	c.twistS, c.twistT = turnS.Dot(c.normal), turnT.Dot(c.normal)
 
-	ss, tt = ss+invMass, tt+invMass
-	c.slideMass = 1 / (max(ss, tt) + vec.Abs(st))
-	k := 1 / (ss*tt - st*st)
-	c.rubSS, c.rubST, c.rubTT, c.twistMass = tt*k, -st*k, ss*k, 1/both.Dots(c.normal).Dot(c.normal)
+	most := invMass + (ss+tt)/2 + vec.Sqrt((ss-tt)*(ss-tt)/4+st*st)
+	c.slipMass, c.twistMass = 1/most, 1/both.Dots(c.normal).Dot(c.normal)
 }
 
 func (c *constraint) warmStart(a, b *motion) {

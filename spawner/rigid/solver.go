@@ -175,14 +175,8 @@ func (c *constraint) relax(a, b *motion) {
 
 	// Friction acts once for the whole contact: two ways along the surface, and about the normal.
 	slip = slip.Add(c.coupling.Dots(load))
-	s := c.rub.X - (c.rubSS*slip.X + c.rubST*slip.Y)
-	t := c.rub.Y - (c.rubST*slip.X + c.rubTT*slip.Y)
-	grip, most := float32(1), c.friction*pressure
-	if s*s+t*t > most*most {
-		// It slides. Friction then ends up straight against the slip only if both ways weigh the same.
-		s, t = c.rub.X-c.slideMass*slip.X, c.rub.Y-c.slideMass*slip.Y
-		grip = min(most/vec.Sqrt(s*s+t*t+1e-30), 1)
-	}
+	s, t := c.rub.X-c.slipMass*slip.X, c.rub.Y-c.slipMass*slip.Y
+	grip := min(c.friction*pressure/vec.Sqrt(s*s+t*t+1e-30), 1)
 	change := vec.V{X: s*grip - c.rub.X, Y: t*grip - c.rub.Y}
 	twist, limit := c.rub.Z-c.twistMass*(slip.Z+c.twistS*change.X+c.twistT*change.Y), c.friction*leverage+c.rolling*pressure
 	twist = max(min(twist, limit), -limit)
