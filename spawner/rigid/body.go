@@ -32,10 +32,10 @@ type body struct {
 	rolling              float32 // its rolling resistance
 	damping, spinDamping float32
 
-	slow  uint8 // steps for which it has been slow, up to trembleSteps
-	drift screw // its mean shift in those
 	rank  int32 // its index in the body list while it is awake. If it is not dynamic: among the movers, or none
 	rest  uint8 // steps for which its island has been still, up to sleepSteps
+	slow  uint8 // steps for which it has been slow, up to trembleSteps
+	drift screw // its mean shift in those
 
 	kinematic, sensor bool
 

@@ -205,8 +205,9 @@ func (w *World) collidePair(s *scratch, out *batch, rankA, rankB int32, drop flo
 
 // farApart reports whether the spheres round two bodies stay clear of each other in this step.
 func farApart(a, b *body, drop float32) bool {
-	reach := a.shape.solid.Radius + b.shape.solid.Radius + b.margin() + drop + b.velocity.Sub(a.velocity).Len()*dt
-	return !shorter(b.pos.Sub(a.pos), reach)
+	offset, travel := b.pos.Sub(a.pos), b.velocity.Sub(a.velocity).Scale(horizon*dt)
+	nearest := offset.AddScaled(travel, min(max(-offset.Dot(travel)/(travel.Len2()+1e-20), 0), 1))
+	return !shorter(nearest, a.shape.solid.Radius+b.shape.solid.Radius+b.margin()+drop)
 }
 
 // maxDeepContacts is how many others of its size a body is pushed out of at a time. Otherwise n bodies

@@ -61,6 +61,14 @@ func (e *encounter) keeps(old *contact) bool {
 // meet sets p to where B touches a piece of A, or may within the step, and reports whether there is
 // such a place. Either way p.gap is no more than their distance.
 func (e *encounter) meet(c *convex.Collider, piece *convex.Shape, guess vec.V, p *patch) bool {
+	// Turning is taken as if each point went straight on, which has a fast spin reach too far.
+	if e.sweep > 4*e.margin && piece.Kind != convex.Ground {
+		c.Place(piece, e.b.shape.ball, e.pos, e.turn)
+		_, p.gap = c.Separate(0, guess)
+		if _, _, nearest := c.Advance(e.travel.Scale(horizon), e.margin); nearest > e.margin {
+			return false
+		}
+	}
 	c.Place(piece, &e.b.shape.solid, e.pos, e.turn)
 	p.normal, p.gap = c.Separate(e.margin+e.motion, guess)
 	closing := -e.travel.Dot(p.normal)
@@ -105,7 +113,10 @@ func (e *encounter) collect(c *convex.Collider, share float32, p *patch) bool {
 	p.share, p.count, p.partial = share, 0, partial
 	slope := e.turning.Cross(p.normal) // how much turning closes a gap, for each metre from B's centre
 	for _, q := range points {
-		if q.At, q.Gap = q.At.AddScaled(e.travel, -share), q.Gap+share*closing; q.Gap < margin+max(q.At.Sub(e.pos).Dot(slope), 0) {
+		q.At, q.Gap = q.At.AddScaled(e.travel, -share), q.Gap+share*closing
+		// However fast B turns, no point of it gets further out than its radius.
+		arm := q.At.Sub(e.pos)
+		if q.Gap < margin+min(max(arm.Dot(slope), 0), e.b.shape.solid.Radius+arm.Dot(p.normal)) {
 			p.points[p.count] = q
 			p.count++
 		}

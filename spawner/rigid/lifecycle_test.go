@@ -229,3 +229,68 @@ func TestAClosedWorldIsEmptyAndRefusesBodies(t *testing.T) {
 		t.Errorf("error %v, body alive %v: want ErrClosed and no body", err, h.Alive())
 	}
 }
+
+// Whatever is done to a world, what sleeps in the end rests on something, and releasing all leaves nothing.
+func TestRandomCallsLeaveNoBodyHangingInTheAir(t *testing.T) {
+	shapes, sheet := assorted(t, 1), terrain(3, 4, flat).shape(t)
+	for seed := range 20 * *thoroughness {
+		rng, w := seeded(seed), earth(t)
+		spot := func() math32.Vector3 { return v(12*rng.Float32(), 0.5+3*rng.Float32(), 6*rng.Float32()) }
+		var handles [40]pool.Handle
+		const dynamic = 28
+		act := func() {
+			i := rng.IntN(len(handles))
+			switch h := handles[i]; rng.IntN(8) {
+			case 0:
+				_ = w.Release(h)
+			case 1:
+				_ = w.SetPose(h, spot(), anyRotation(rng))
+			case 2:
+				_ = w.Push(h, direction(rng))
+			case 3:
+				s, _ := w.State(h)
+				_ = w.MoveTo(h, sum(s.Position, scaled(direction(rng), 0.1)), s.Rotation)
+			case 4:
+				w.AppendInSphere(nil, spot(), 3)
+			default:
+				_ = w.Release(h)
+				b := rigid.Body{Shape: shapes[i%3], Friction: 0.6, State: rigid.State{Position: spot()}}
+				if i >= dynamic {
+					b.Static, b.Kinematic, b.Sensor = i%2 == 0, i%2 == 1, i%3 == 0
+					if i%3 == 1 {
+						b.Shape = sheet
+					}
+				}
+				handles[i] = spawn(t, w, b)
+			}
+		}
+		w.OnVisit(func(rigid.Visit) { act() })
+		for range 60 {
+			for range rng.IntN(8) {
+				act()
+			}
+			run(w, rng.IntN(2)*rng.IntN(100))
+		}
+		w.OnVisit(nil)
+		stepsToSleep(w, 600)
+		for _, h := range handles[dynamic:] {
+			_ = w.Release(h)
+		}
+		if stepsToSleep(w, 1800) == 1800 {
+			t.Errorf("seed %d: %+v", seed, w.Stats())
+		}
+		for _, h := range handles[:dynamic] {
+			if s, ok := w.State(h); ok {
+				if _, d, _ := w.Nearest(s.Position, 99, h); s.Position.Y > 0.88 && d > 0.88 {
+					t.Errorf("seed %d: a body hangs at %v", seed, s.Position)
+				}
+			}
+		}
+		for _, h := range handles {
+			_ = w.Release(h)
+		}
+		if w.Step(); w.Stats() != (rigid.Stats{Threads: 1}) {
+			t.Errorf("seed %d: %+v", seed, w.Stats())
+		}
+	}
+}

@@ -29,7 +29,7 @@ func (m *mesh) bounds(triangle int32) bounds {
 // It keeps neither slice.
 //
 // Both sides of a triangle are solid, and nothing is asked of how they are wound or joined. A body
-// slides over any seam, crack or step under 2% of its own size as if it were welded.
+// slides over any seam, crack or step under 1% of its own size as if it were welded.
 func Mesh(positions []math32.Vector3, indices []uint32) (*Shape, error) {
 	switch n := len(indices); {
 	case n == 0 || n%3 != 0:

@@ -178,33 +178,3 @@ func (s *surroundings) dropShielded() {
 		}
 	}
 }
-
-// keepOut cuts short a shift that would take a body's centre through an obstacle. Contacts alone let
-// that happen to a body that an impact turns aside or sets spinning, or that a heavy one presses.
-func (w *World) keepOut(s *scratch, b *body, shift vec.V) vec.V {
-	const rounds = 4
-	standOff := b.shape.solid.Depth / 2
-	for range rounds {
-		var normal vec.V
-		var depth float32
-		soonest := float32(math.MaxFloat32)
-		s.found = w.obstacles.AppendOverlapping(s.found[:0], around(b.pos, standOff).swept(shift).box())
-		for _, slot := range s.found {
-			a := w.body(slot)
-			offset := b.pos.Sub(a.pos)
-			path := a.axes.Dots(shift.AddScaled(a.velocity.Add(a.spin.Cross(offset)), -dt))
-			if !a.meets(b) || path == (vec.V{}) {
-				continue
-			}
-			// Looking a little further keeps the centre clear of where rounding decides its side.
-			if t, n, hit := a.shape.raycast(a.axes.Dots(offset), path, min(1+standOff/2/path.Len(), soonest)); hit {
-				soonest, normal, depth = t, a.axes.Mul(n), (t-1)*path.Dot(n)
-			}
-		}
-		if soonest == math.MaxFloat32 {
-			return shift
-		}
-		shift = shift.AddScaled(normal, depth+standOff)
-	}
-	return vec.V{}
-}

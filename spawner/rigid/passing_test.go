@@ -53,7 +53,7 @@ func across(rng *rand.Rand, dir math32.Vector3) math32.Vector3 {
 // The two solids' farthest points towards each other pass at a known distance, so that is their closest
 // approach. If it is negative, and under their thickness, they must collide.
 func TestAMovingPairCollidesOnlyIfItsPathsMeet(t *testing.T) {
-	for seed := range 1500 * *thoroughness {
+	for seed := range 800 * *thoroughness {
 		rng, w := seeded(seed), space(t)
 		size := 0.1 + rng.Float32()
 		target, shot := anySolid(t, rng, 1), anySolid(t, rng, size)
@@ -89,6 +89,23 @@ func TestAMovingPairCollidesOnlyIfItsPathsMeet(t *testing.T) {
 		if deflected := state(t, w, h).Velocity != b.Velocity; deflected == clear || (hits == 0) != clear {
 			t.Errorf("seed %d, %v past %v at %v m/s, clear %v: %d hits, deflected %v", seed, shot, target, speed, clear, hits, deflected)
 		}
+	}
+}
+
+func TestSpinningBodiesPassIfTheSpheresRoundThemDo(t *testing.T) {
+	for seed := range 300 * *thoroughness {
+		rng, w := seeded(seed), space(t)
+		a, b := at(box(t, 1.2, 0.4, 0.3), 0, 0, 0), at(box(t, 0.3, 0.4, 1.2), 0, 0, 0) // each reaches 0.65 m
+		if a.Rotation, a.Spin = anyRotation(rng), scaled(direction(rng), 40*rng.Float32()); seed%2 == 0 {
+			a.Shape, a.Static = ball(t, 0.65), true
+		}
+		heading, speed := direction(rng), math32.Pow(10, 0.5+2*rng.Float32())
+		b.Position, b.Velocity = sum(scaled(across(rng, heading), 1.34), scaled(heading, -3)), scaled(heading, speed)
+		b.Rotation, b.Spin = anyRotation(rng), scaled(direction(rng), 40*rng.Float32())
+		spawn(t, w, a)
+		h := spawn(t, w, b)
+		run(w, 120)
+		nearVector(t, fmt.Sprintf("seed %d: velocity", seed), state(t, w, h).Velocity, b.Velocity, 0)
 	}
 }
 

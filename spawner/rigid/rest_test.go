@@ -6,6 +6,7 @@ import (
 
 	"github.com/g3n/engine/math32"
 
+	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/spawner/rigid"
 )
 
@@ -86,16 +87,48 @@ func TestABouncingBodyGainsNoEnergy(t *testing.T) {
 		x, y, z := 0.5+2*rng.Float32(), 0.05+0.5*rng.Float32()*rng.Float32(), 0.3+rng.Float32()
 		b := at(box(t, x, y, z), 0, 5, 0)
 		b.Restitution, b.Friction, b.Rotation = 1, float32(seed%2)*rng.Float32(), anyRotation(rng)
-		h, moments := spawn(t, w, b), scaled(v(y*y+z*z, x*x+z*z, x*x+y*y), 1.0/12)
+		h := spawn(t, w, b)
 		var most float32
 		for range 900 {
 			w.Step()
 			s := state(t, w, h)
-			spin := *s.Spin.ApplyQuaternion(s.Rotation.Conjugate())
-			most = max(most, s.Position.Y+(s.Velocity.LengthSq()+spin.Clone().Multiply(&spin).Dot(&moments))/(2*g))
+			most = max(most, s.Position.Y+kineticEnergy(s, boxMoments(x, y, z))/g)
 		}
 		if most > 5.05 {
 			t.Errorf("seed %d: dropped from 5 m, it had the energy for %v m", seed, most)
 		}
 	}
+}
+
+func TestElasticBodiesThatCollideGainNoEnergy(t *testing.T) {
+	for seed := range 100 * *thoroughness {
+		rng, w := seeded(seed), space(t)
+		var handles []pool.Handle
+		var moments []math32.Vector3
+		for i := range 4 {
+			x, y, z := 0.5+2*rng.Float32(), 0.05+rng.Float32()*rng.Float32(), 0.3+rng.Float32()
+			b := at(box(t, x, y, z), 0, 0, 0)
+			b.Position, b.Rotation, b.Spin = ring(4, 3, 0)[i], anyRotation(rng), scaled(direction(rng), 5)
+			b.Velocity, b.Restitution, b.Friction = scaled(b.Position, -2), 1, float32(seed%2)
+			handles, moments = append(handles, spawn(t, w, b)), append(moments, boxMoments(x, y, z))
+		}
+		energy := func() (e float32) {
+			for i, h := range handles {
+				e += kineticEnergy(state(t, w, h), moments[i])
+			}
+			return e
+		}
+		before := energy()
+		if run(w, 120); energy() > 1.02*before {
+			t.Errorf("seed %d: energy rose from %v to %v", seed, before, energy())
+		}
+	}
+}
+
+// boxMoments and kineticEnergy are for a mass of 1.
+func boxMoments(x, y, z float32) math32.Vector3 { return scaled(v(y*y+z*z, x*x+z*z, x*x+y*y), 1.0/12) }
+
+func kineticEnergy(s rigid.State, moments math32.Vector3) float32 {
+	spin := s.Spin.ApplyQuaternion(s.Rotation.Conjugate())
+	return (s.Velocity.LengthSq() + spin.Multiply(spin).Dot(&moments)) / 2
 }

@@ -3,6 +3,7 @@ package rigid_test
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"testing"
 	"time"
 
@@ -159,5 +160,37 @@ func BenchmarkQueries(b *testing.B) {
 				c.ask(v(60*rng.Float32()-30, 1, 60*rng.Float32()-30))
 			}
 		})
+	}
+}
+
+func TestALevelGivesTheSameResultWithAnyNumberOfThreads(t *testing.T) {
+	hills := terrain(40, 80, func(x, z float32) float32 { return 0.5 * math32.Sin(x) * math32.Sin(z) }).shape(t)
+	play := func(threads int) (states []rigid.State, events []int) {
+		rng, w, shapes := seeded(1), newWorld(t, rigid.Options{Threads: threads, NoGround: true}), assorted(t, 0.8)
+		spawn(t, w, obstacle(hills, 0, 0, 0))
+		spawn(t, w, sensor(cube(t, 20), 0, 0, 0))
+		plough := kinematic(box(t, 1, 3, 30), -30, 0, 0)
+		plough.Velocity, plough.Spin = v(4, 0, 0), v(0, 0.2, 0)
+		spawn(t, w, plough)
+		w.OnContact(func(c rigid.Contact) { events = append(events, c.A.Slot(), c.B.Slot()) })
+		w.OnVisit(func(e rigid.Visit) { events = append(events, e.Visitor.Slot()) })
+		var handles []pool.Handle
+		for step := range 300 {
+			for i := range 4 {
+				handles = append(handles, spawn(t, w, at(shapes[(step+i)%3], 60*rng.Float32()-30, 3, 60*rng.Float32()-30)))
+			}
+			w.Step()
+		}
+		if s := w.Stats(); s.Awake < 300 || s.Awake > s.Bodies-100 {
+			t.Errorf("%+v, want enough awake for threads, and some asleep", s)
+		}
+		for _, h := range handles {
+			states = append(states, state(t, w, h))
+		}
+		return states, events
+	}
+	wantStates, wantEvents := play(1)
+	if states, events := play(3); !slices.Equal(states, wantStates) || !slices.Equal(events, wantEvents) {
+		t.Error("the result differs with 3 threads")
 	}
 }

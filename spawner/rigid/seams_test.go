@@ -225,3 +225,18 @@ func TestBodiesDroppedOnRoughGroundStayAboveItAndSleep(t *testing.T) {
 		}
 	}
 }
+
+func TestABodyPassesACrackAndASmallStepButNotAKerb(t *testing.T) {
+	for _, shape := range assorted(t, 1) {
+		for step, passes := range map[float32]bool{-0.009: true, 0.009: true, 0.6: false} {
+			var s soup
+			s.block(v(-9, -1, -9), v(0, 0, 9))
+			s.block(v(0.005, -1, -9), v(20, step, 9))
+			w := newWorld(t, rigid.Options{NoGround: true})
+			spawn(t, w, obstacle(s.shape(t), 0, 0, 0))
+			h := spawn(t, w, rigid.Body{Shape: shape, State: rigid.State{Position: v(-2, 0.5, 0), Velocity: v(5, 0, 0)}})
+			run(w, 120)
+			near(t, fmt.Sprintf("%v at a step of %v m: speed", shape, step), state(t, w, h).Velocity.X, 5*oneIf(passes), 0.2)
+		}
+	}
+}

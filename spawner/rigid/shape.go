@@ -14,6 +14,7 @@ import (
 type Shape struct {
 	solid convex.Shape // of a mesh, the box round it
 	mesh  *mesh
+	ball  *convex.Shape // the sphere round solid
 
 	scale      float32 // the length that tolerances follow: the edge of a cube, and the like for others
 	invInertia vec.V   // for a mass of 1
@@ -28,6 +29,7 @@ func newShape(solid *convex.Shape) *Shape {
 	middle := max(min(inertia.X, inertia.Y), min(max(inertia.X, inertia.Y), inertia.Z))
 	return &Shape{
 		solid:      *solid,
+		ball:       convex.NewSphere(solid.Radius),
 		scale:      solid.Radius * 2 / vec.Sqrt(3),
 		invInertia: vec.Splat(1).Div(inertia),
 		wobble:     vec.Splat(1).Sub(inertia.Div(vec.Splat(middle))),

@@ -13,6 +13,7 @@ type sleepers struct {
 	tree     geom.DynamicTree
 	stored   paged[storedContact]
 	contacts int   // how many are stored
+	used     int32 // places in stored that have ever been
 	free     int32 // a chain in stored, as is the next
 	spent    int32 // of bodies that woke, to be read by the coming step
 	woken    []int32
@@ -27,15 +28,17 @@ type storedContact struct {
 func (s *sleepers) reserve(bodies, contacts int) {
 	s.tree.Reserve(bodies)
 	reserve(&s.woken, bodies)
-	s.reserveContacts(contacts)
+	s.stored.reserve(contacts)
 }
 
-func (s *sleepers) reserveContacts(n int) {
-	from := s.stored.cap()
-	s.stored.reserve(n)
-	for i := s.stored.cap() - 1; i >= from; i-- {
-		s.stored.at(int32(i)).next, s.free = s.free, int32(i)
+// store adds a contact to a body's chain, and returns it to be filled.
+func (s *sleepers) store(b *body) *storedContact {
+	if s.contacts++; s.free == none {
+		s.stored.reserve(int(s.used) + 1)
+		s.stored.at(s.used).next, s.free = none, s.used
+		s.used++
 	}
+	return s.move(&s.free, &b.stored)
 }
 
 // move takes the first of one chain to the front of another, and returns it.
@@ -72,10 +75,7 @@ func (w *World) putToSleep() {
 		}
 		b.velocity, b.spin, b.stored = vec.V{}, vec.V{}, none
 		for i := w.list.first[rank]; i != none; i = links[i].next {
-			if s.contacts++; s.free == none {
-				s.reserveContacts(s.stored.cap() + 1)
-			}
-			c := s.move(&s.free, &b.stored)
+			c := s.store(b)
 			c.contact, c.other = *links[i].contact, links[i].other
 		}
 		b.proxy = s.tree.Insert(w.list.bounds[rank].box(), b.slot)

@@ -190,38 +190,3 @@ func (w *World) bodyA(l *link) *body {
 	}
 	return w.list.bodies[l.a]
 }
-
-// finish moves bodies to where the solver took them.
-func (w *World) finish(s *scratch, lo, hi int32) {
-	// Slower than gravity makes a body in a third of a step, so that a falling one is never still.
-	stillSpeed, drop := w.gravity.Len()*dt/3, w.drop()
-	for rank := max(lo, groundRank+1); rank < hi; rank++ {
-		b, m := w.list.bodies[rank], &w.solver.motions[rank]
-		if b.rank = rank; !m.moves {
-			continue
-		}
-		// Masses and sizes many powers of ten apart can be too much for float32. Such a body stops.
-		if !m.velocity.finite() || !m.shift.finite() {
-			m.velocity, m.shift = screw{}, screw{}
-		}
-		shift := m.shift.linear.Limit(2 * maxSpeed * dt)
-		if w.obstacles.Len() > 0 && (shift.Len() >= w.contacts.clearances[rank]-b.shape.solid.Depth/4 || !w.list.bounds[rank].holds(b.pos.Add(shift))) {
-			shift = w.keepOut(s, b, shift)
-		}
-		// However hard a body is pressed down, its centre stays above the ground.
-		if w.ground && b.meets(w.list.bodies[groundRank]) {
-			shift.Y = max(shift.Y, min(b.shape.solid.Depth/2-b.pos.Y, 0))
-		}
-		b.pos = b.pos.Add(shift)
-		m.shift.linear = shift
-		turned := m.shift.angular.Limit(maxSpin * dt)
-		b.setVelocity(m.velocity.linear.Scale(1/(1+b.damping*dt)), m.velocity.angular.Scale(1/(1+b.spinDamping*dt)))
-		b.turnBy(turned)
-		w.list.bounds[rank] = b.reach(drop)
-		w.placeObject(b)
-
-		if b.rest = 0; b.still(screw{shift, turned}, m.velocity != m.free, stillSpeed) {
-			b.rest = w.islands.nodes[rank].rest + 1
-		}
-	}
-}
