@@ -3,6 +3,7 @@ package rigid
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/g3n/engine/math32"
 
@@ -142,9 +143,9 @@ func (w *World) finishMovers() {
 
 // dropStillMovers keeps those for the next step that moved in this one.
 func (w *World) dropStillMovers() {
-	for i := len(w.movers) - 1; i >= 0; i-- {
-		if b := w.movers[i].body; !b.moving() {
-			w.dropMover(b)
+	for _, m := range slices.Backward(w.movers) {
+		if !m.body.moving() {
+			w.dropMover(m.body)
 		}
 	}
 }

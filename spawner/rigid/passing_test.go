@@ -74,8 +74,8 @@ func TestAMovingPairCollidesOnlyIfItsPathsMeet(t *testing.T) {
 		}
 		side := across(rng, heading)
 		tip := target.reach(a.State, side)
-		clear := seed%2 == 0
-		if clear {
+		misses := seed%2 == 0
+		if misses {
 			b.Position = sum(sum(tip, scaled(side, 0.02+0.2*rng.Float32())), scaled(shot.reach(b.State, scaled(side, -1)), -1))
 		} else {
 			b.Position = sum(tip, scaled(shot.reach(b.State, scaled(side, -1)), -0.7))
@@ -86,8 +86,8 @@ func TestAMovingPairCollidesOnlyIfItsPathsMeet(t *testing.T) {
 		h, hits := spawn(t, w, b), 0
 		w.OnContact(func(rigid.Contact) { hits++ })
 		run(w, 2*steps+2)
-		if deflected := state(t, w, h).Velocity != b.Velocity; deflected == clear || (hits == 0) != clear {
-			t.Errorf("seed %d, %v past %v at %v m/s, clear %v: %d hits, deflected %v", seed, shot, target, speed, clear, hits, deflected)
+		if deflected := state(t, w, h).Velocity != b.Velocity; deflected == misses || (hits == 0) != misses {
+			t.Errorf("seed %d, %v past %v at %v m/s, misses %v: %d hits, deflected %v", seed, shot, target, speed, misses, hits, deflected)
 		}
 	}
 }

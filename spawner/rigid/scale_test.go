@@ -169,7 +169,7 @@ func TestALevelGivesTheSameResultWithAnyNumberOfThreads(t *testing.T) {
 		rng, w, shapes := seeded(1), newWorld(t, rigid.Options{Threads: threads, NoGround: true}), assorted(t, 0.8)
 		spawn(t, w, obstacle(hills, 0, 0, 0))
 		spawn(t, w, sensor(cube(t, 20), 0, 0, 0))
-		plough := kinematic(box(t, 1, 3, 30), -30, 0, 0)
+		plough := kinematic(box(t, 1, 3, 30), -30, 0, 2)
 		plough.Velocity, plough.Spin = v(4, 0, 0), v(0, 0.2, 0)
 		spawn(t, w, plough)
 		w.OnContact(func(c rigid.Contact) { events = append(events, c.A.Slot(), c.B.Slot()) })
