@@ -52,10 +52,11 @@ func joinClosest(all *[]joint, smooth bool, price float32) bool {
 		for k := range i {
 			a, b := &joints[i], &joints[k]
 			change, turn := a.tone.AddScaled(b.tone, -1), a.normal.Sub(b.normal)
-			cost := change.RGB.Dot(change.RGB) + change.A*change.A
+			cost := change.RGB.Dot(change.RGB)
 			if smooth {
 				cost += turnWeight * (a.tone.RGB.Dot(b.tone.RGB) + 0.03) * turn.Dot(turn)
 			}
+			cost = (cost + change.A*change.A) * (a.tone.A*a.tone.A + b.tone.A*b.tone.A) / 2 // glass shows less of it
 			if cost *= a.weight * b.weight / (a.weight + b.weight); cost < price {
 				price, first, second = cost, k, i
 			}

@@ -24,22 +24,24 @@ func (j *judge) keepMaterials(ctx context.Context, d draft) {
 		d.Mesh = j.oneSided(ctx, &w.Frame, d.Mesh)
 	}
 	// Fitting adds the noise of the pixels, so a draft that is more exact is spared it, unless it has thinned.
-	if 0.6*d.limit <= r.scale || trimesh.Abs(w.coverage(ctx, r, d.Mesh)-1) > coverageNoise {
+	if d.limit <= r.scale || trimesh.Abs(w.coverage(ctx, r, d.Mesh)-1) > coverageNoise {
 		d.Mesh = w.fit(ctx, r, d.Mesh, 2)
 	}
+	// The pictures can miss a small part that has moved far, most of all beyond their own size.
+	limit := max(d.limit, min(1.7*d.limit, j.few.scale))
 	measure := func(m *trimesh.Mesh, limit float32) float32 {
 		c := &candidate{Level: Level{Mesh: m}}
 		c.least, c.Size, _ = w.newTrial(ctx, j.few, m).sizes(j.few.scale/4, j.few.scale)
-		c.Size = min(c.Size, limit) // the pictures miss a small part that has moved far
+		c.Size = min(c.Size, limit)
 		j.add(ctx, c)
 		return c.Size
 	}
 	var folded float32
 	if d.limit < 1.5*mostFoldedSize && slices.ContainsFunc(d.Materials, trimesh.Material.Foldable) {
 		// The pictures are lit by the pixel. Vertices give the same while triangles are a few pixels wide.
-		folded = measure(d.Folded(ctx), min(d.limit, mostFoldedSize, 4*trimesh.Sqrt(float32(len(d.Triangles)))))
+		folded = measure(d.Folded(ctx), min(limit, mostFoldedSize, 4*trimesh.Sqrt(float32(len(d.Triangles)))))
 	}
-	if folded < 0.7*min(d.limit, mostFoldedSize) {
-		measure(d.Mesh, d.limit)
+	if folded < 0.7*min(limit, mostFoldedSize) {
+		measure(d.Mesh, limit)
 	}
 }

@@ -3,6 +3,7 @@ package simplify
 import (
 	"iter"
 
+	"github.com/respawn/respawn/scene/model/internal/simplify/raster"
 	"github.com/respawn/respawn/scene/model/internal/simplify/trimesh"
 )
 
@@ -28,6 +29,9 @@ func albedoFor(tone trimesh.Color, l *look) trimesh.Color {
 // cloth follows the layers among the materials of a baked level. Its sheen is bright where others are dark,
 // which no colour makes up for.
 const cloth = blended + 1
+
+// The shares of the cloth's sheen that baked levels have. The folds that they lack even out the rest, which goes to their colour.
+const smallSheen, largeSheen = 0.5, 0.75
 
 // looks are the materials of a baked level.
 type looks struct {
@@ -100,8 +104,7 @@ func meanLook(samples iter.Seq[*sample], layer int) look {
 	if physical > all/2 {
 		l.Physical = finishFor(roughness/bright, metallic/bright, l.Blended)
 		if layer == cloth {
-			const sheenShare = 0.5 // the folds that a level lacks even out the rest, which goes to its colour
-			l.Physical.Sheen, l.Physical.SheenRoughness = sheen.RGB.Scale(sheenShare*each), sheen.A*each
+			l.Physical.Sheen, l.Physical.SheenRoughness = sheen.RGB.Scale(smallSheen*each), sheen.A*each
 		}
 	} else if gloss.Sum() > faint*all {
 		l.Shininess = specular/gloss.Sum() - 1
@@ -110,22 +113,23 @@ func meanLook(samples iter.Seq[*sample], layer int) look {
 	return l
 }
 
-// polished returns the share of the mesh that is polished metal, most of whose colour is what it mirrors.
-func (r *reference) polished() float32 {
-	var n float32
+// mirrored returns the share of the light round the mesh that its polished metal mirrors.
+func (r *reference) mirrored() (share float32) {
 	for s := range r.samples {
-		if s.Finish.Metallic > 0.5 && s.Finish.Roughness < 0.55 && s.Albedo.RGB.Sum() > 0.6 {
-			n++
+		if s.Finish.Roughness < 0.55 {
+			share += s.Finish.Metallic * raster.Linear(s.Albedo.RGB).Sum() / 3
 		}
 	}
-	return n / float32(r.covered+1)
+	return share / float32(r.covered+1)
 }
 
-// finished returns the looks with a roughness and a metalness for each solid vertex.
-func (ls looks) finished() *looks {
-	if p := &ls.all[solid].Physical; p.Enabled {
+// large returns the looks for larger levels. If finished, each solid vertex has a roughness and a metalness.
+func (ls looks) large(finished bool) *looks {
+	if p := &ls.all[solid].Physical; finished && p.Enabled {
 		p.Finished, p.Factors = true, trimesh.Finish{Occlusion: 1, Roughness: 1, Metallic: 1}
 	}
+	p := &ls.all[cloth].Physical
+	p.Sheen = p.Sheen.Scale(largeSheen / smallSheen)
 	return &ls
 }
 

@@ -17,7 +17,7 @@ const (
 // tolerance returns the error that a crowd of objects of a size may have. A like picture has at most 0.2.
 // Large objects get less, since the eye sees a patch of one change.
 func tolerance(size float32) float32 {
-	const most, upTo, power = 0.18, 16, -0.17
+	const most, upTo, power = 0.18, 16, -0.1
 	return most * exp2(power*log2(max(size/upTo, 1)))
 }
 

@@ -28,11 +28,12 @@ func (j *judge) smallBand() band {
 
 func (j *judge) largeBand() band {
 	most := min(j.large.scale, 64)
-	b := band{reference: j.large, looks: j.looks, least: 16, most: most, limit: 1.25 * most, rounds: j.rounds / 2, coarsest: 190, tried: 250}
-	if polished := j.small.polished(); polished > 0.1 {
-		b.looks, b.doubt = j.looks.finished(), polished/3 // the pictures have no environment to mirror
+	mirrored := j.small.mirrored()
+	return band{
+		reference: j.large, looks: j.looks.large(mirrored > 0.03), least: 16, most: most, limit: 1.25 * most,
+		doubt:  mirrored, // the pictures have no environment to mirror
+		rounds: j.rounds / 2, coarsest: 190, tried: 250,
 	}
-	return b
 }
 
 // bakeSeries bakes ever finer drafts for ever larger sizes, and returns the size that they reach.
