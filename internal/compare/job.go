@@ -31,7 +31,7 @@ type Job struct {
 	Rate       float64 // of a run for the break-even, or else 0
 	Screenshot bool
 
-	// Budget ends the timed frames early, though not before the third, and cuts the untimed ones to one.
+	// Budget ends the timed frames early, though not before the third, and slow untimed ones after the second.
 	Budget time.Duration
 	// FrameLimit gives up the run in the middle of a frame that takes longer.
 	FrameLimit time.Duration

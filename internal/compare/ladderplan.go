@@ -10,7 +10,7 @@ import (
 const (
 	rungBudget   = 700 * time.Millisecond // for the timed frames of one run of a rung
 	ladderBudget = 18 * time.Second       // for all its runs, beyond the fewest that can show a difference
-	ladderLimit  = 45 * time.Second       // if those would take longer, each rung runs once
+	ladderLimit  = 45 * time.Second       // if those would take longer, and longer than the modes', each rung runs once
 
 	// A rung with a frame over slowFrameMs gets fewer objects: enough for about quickFrameMs.
 	slowFrameMs, quickFrameMs = 300, 180
@@ -136,8 +136,10 @@ func (p *ladderPlan) extra() (variants []Variant) {
 	return variants
 }
 
-// runRungs is the ladder's part of a round. The first decides how many there will be.
-func (s *schedule) runRungs(p *ladderPlan, round, done, total int) error {
+// runRungs is the ladder's part of a round, whose modes have taken so long. The first decides how
+// many there will be.
+func (s *schedule) runRungs(round int, modesTook time.Duration, done, total int) error {
+	p := s.ladder
 	if round >= p.rounds {
 		return nil
 	}
@@ -150,7 +152,7 @@ func (s *schedule) runRungs(p *ladderPlan, round, done, total int) error {
 		}
 		p.runs[v], p.frames = append(p.runs[v], run), min(p.frames, run.Frames)
 	}
-	if each := max(s.spent-start, 1); round == 0 && MinRuns*each <= ladderLimit {
+	if each := max(s.spent-start, 1); round == 0 && each <= max(ladderLimit/MinRuns, modesTook) {
 		p.rounds = max(int(ladderBudget/each), MinRuns)
 	}
 	return nil

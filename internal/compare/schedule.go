@@ -123,8 +123,8 @@ func (s *schedule) interleave() (runs [][]Run, err error) {
 			}
 			runs[k], took = append(runs[k], run), took+run.Took
 		}
+		each := took / time.Duration(round+1)
 		if s.Runs == 0 {
-			each := took / time.Duration(round+1)
 			rounds = min(max(int((s.budget(runs[0][0])-start)/max(each, 1)), MinRuns), maxRuns)
 		}
 		if !s.aboutPooling() {
@@ -135,7 +135,7 @@ func (s *schedule) interleave() (runs [][]Run, err error) {
 				return nil, err
 			}
 		}
-		if err := s.runRungs(s.ladder, round, (round+1)*modes-1, rounds*modes); err != nil {
+		if err := s.runRungs(round, each, (round+1)*modes-1, rounds*modes); err != nil {
 			return nil, err
 		}
 	}

@@ -149,17 +149,15 @@ func (p *player) prepare() error {
 			m.SetDetail(0)
 		}
 	}
-	frames := untimedFrames
-	if p.job.Budget > 0 {
-		frames = 1
-	}
-	for frame := range frames {
+	for frame := range untimedFrames {
 		start := clock.Now()
 		if err := p.draw(); err != nil {
 			return err
 		}
-		if frame == 0 {
-			p.run.FirstDraw = clock.Now() - start
+		if took := clock.Now() - start; frame == 0 {
+			p.run.FirstDraw = took
+		} else if p.job.Budget > 0 && took > p.job.Budget/8 {
+			break // beside frames so long, what the driver has left to do is little
 		}
 	}
 	p.run.FirstTriangles, _ = p.drawn()
