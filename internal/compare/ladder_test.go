@@ -52,7 +52,7 @@ func TestTheLadderCreditsEachGainToItsOwnStepWithinAMinute(t *testing.T) {
 		},
 		"no gain": {
 			simulation{drawing: costs(80, 1, 1), noLevels: true, noise: 0.05}, "",
-			"plain 150, pooled 150 ~, instanced 150 ~, entities 150 ~", "the median frame is not measurably faster",
+			"plain 150, pooled 150 ~, instanced 150 ~, entities 150 ~", "the median frame is not measurably faster. This renderer is software",
 		},
 		"headless": {
 			simulation{p50: byMode{"unpooled": 4, "ecs": 0.5}}, "",

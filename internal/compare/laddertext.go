@@ -67,10 +67,19 @@ func (l *Ladder) gain(p *ladderPlan, group []*Rung) string {
 	case Faster, Slower:
 		text += fmt.Sprintf(", the median frame takes %s ms instead of %s (%s)", after, before, l.Total)
 	}
-	if was, is := Number(from.AllocsPerFrame), Number(to.AllocsPerFrame); from.AllocsPerFrame >= to.AllocsPerFrame+1 {
-		text += fmt.Sprintf(", with %s allocations instead of %s", is, was)
+	var fewer []string
+	if from.AllocsPerFrame >= to.AllocsPerFrame+1 {
+		fewer = append(fewer, fmt.Sprintf("%s allocations instead of %s", Number(to.AllocsPerFrame), Number(from.AllocsPerFrame)))
 	}
-	text += "."
+	if from.DrawCalls > to.DrawCalls {
+		fewer = append(fewer, fmt.Sprintf("%s instead of %s", count(to.DrawCalls, "draw call"), Number(from.DrawCalls)))
+	}
+	if fewer != nil {
+		text += ", with " + list(fewer)
+	}
+	if text += "."; l.Total.Outcome == NoDifference && strings.HasPrefix(p.pooled.Renderer, "llvmpipe") {
+		text += " This renderer is software: a GPU, or more objects, may show a gain in time."
+	}
 	if top := l.Rungs[len(l.Rungs)-1]; from.Share < 1 {
 		text += fmt.Sprintf(" With all of them it takes %s ms, where a trial of %s took %s.", Number(top.Ms.Median), from.Title, p.firstTime())
 	}
@@ -102,7 +111,7 @@ func (l *Ladder) measured(p *ladderPlan) string {
 		say("Plain g3n is unpooled, and drawn node by node with full meshes.")
 	}
 	if first.Share < 1 {
-		say("Its frames were too slow to repeat with all %s objects, so the first rungs have %s, in %s. The rest have all, in %s.",
+		say("Its frames were too slow to repeat with all %s objects. So the first rungs have %s, and are %s each; the rest are %s.",
 			Number(last.Live), Number(first.Live), length(first), length(last))
 	} else {
 		say("Each rung is %s.", length(first))
@@ -132,13 +141,8 @@ func count(n int, noun string) string {
 	return Number(n) + " " + noun
 }
 
-// Drawn reports whether the rungs have draw calls and triangles to show.
-func (l *Ladder) Drawn() (calls, triangles bool) {
-	return l.Rungs[0].DrawCalls > 0, l.Rungs[0].Triangles > 0
-}
-
 func (l *Ladder) write(out *strings.Builder) {
-	calls, triangles := l.Drawn()
+	calls, triangles := l.Rungs[0].DrawCalls > 0, l.Rungs[0].Triangles > 0
 	row := func(name, live, ms, spread, allocs, drawCalls, drawn, step string) {
 		line := fmt.Sprintf("%-16s%9s %9s %-4s%11s", name, live, ms, spread, allocs)
 		if calls {

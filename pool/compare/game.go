@@ -27,7 +27,7 @@ type Setup struct {
 	Picture bool
 }
 
-// Game is what a run plays. Only Step is needed. An error or a panic in any of them ends the comparison.
+// Game is what a run plays. Only Step is needed. An error or a panic in any function ends the comparison.
 type Game struct {
 	// Step moves the game on by one step of fixed length, such as 1/60 s, and updates its pools.
 	Step func() error
