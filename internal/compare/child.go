@@ -107,26 +107,38 @@ func listen(stdout io.Reader, begun func()) (got *answer, err error) {
 // begins a crash, or else the last.
 type lastWords struct {
 	line    string
+	next    []byte // the start of a line that has not ended; the runtime writes word by word
 	crashed bool
 }
 
 func (w *lastWords) Write(text []byte) (int, error) {
-	for line := range strings.Lines(string(text)) {
-		if line = strings.TrimSpace(line); line != "" && !w.crashed {
-			w.line = line
-			for _, start := range [...]string{"panic:", "fatal error:", "runtime:", "SIG"} {
-				w.crashed = w.crashed || strings.HasPrefix(line, start)
-			}
+	const longest = 300
+	for _, b := range text {
+		if b == '\n' {
+			w.endLine()
+		} else if len(w.next) < longest {
+			w.next = append(w.next, b)
 		}
 	}
 	return len(text), nil
 }
 
+func (w *lastWords) endLine() {
+	line := strings.TrimSpace(string(w.next))
+	if w.next = w.next[:0]; line == "" || w.crashed {
+		return
+	}
+	w.line = line
+	for _, start := range [...]string{"panic:", "fatal error:", "runtime:", "SIG"} {
+		w.crashed = w.crashed || strings.HasPrefix(line, start)
+	}
+}
+
 func (w *lastWords) cause() string {
-	if w.line == "" {
+	if w.endLine(); w.line == "" {
 		return "; if memory ran out, use fewer objects"
 	}
-	return fmt.Sprintf(": %.300s", plain(w.line))
+	return ": " + plain(w.line)
 }
 
 // Serve returns at once, unless this process is a run of a comparison. It then does its job by play,

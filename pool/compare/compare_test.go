@@ -92,13 +92,13 @@ func gameWith(quirk string) func(compare.Setup) (compare.Game, error) {
 		case "failing":
 			misstep = func() error { return errors.New("out of arrows") }
 		case "panicking":
-			misstep = func() error { sparks.Get(pool.Handle{}).trail[0]++; return nil }
+			misstep = func() error { return fmt.Errorf("%v", sparks.Get(pool.Handle{}).trail[0]) }
 		case "crashing":
 			misstep = func() error { go panic("elsewhere"); select {} }
 		case "exiting":
 			misstep = func() error { os.Exit(0); return nil }
 		case "hanging":
-			misstep = func() error { time.Sleep(time.Hour); return nil }
+			misstep = func() error { time.Sleep(time.Hour); return errors.New("woke") }
 		}
 		return game, err
 	}

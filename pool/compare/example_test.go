@@ -12,7 +12,7 @@ import (
 
 // This is a whole main function, for a game with no window.
 func Example() {
-	type bullet struct{ trail [64]float32 }
+	type bullet struct{ Trail [64]float32 }
 	result, err := compare.Run(context.Background(), func(s compare.Setup) (compare.Game, error) {
 		bullets, err := pool.New[bullet](pool.Options{Size: 100_000, Lifetime: time.Second})
 		if err != nil {
