@@ -86,11 +86,11 @@ type face struct {
 }
 
 // bake returns the baker of m, with its work done.
-func (w *workspace) bake(ctx context.Context, r *reference, m *trimesh.Mesh, looks *looks) *baker {
-	b := &baker{workspace: w, looks: looks, mesh: m, faces: make([]face, len(m.Triangles))}
+func (w *workspace) bake(ctx context.Context, r *reference, m *trimesh.Mesh, in band) *baker {
+	b := &baker{workspace: w, looks: in.looks, mesh: m, faces: make([]face, len(m.Triangles))}
 	b.gather(ctx, r)
 	b.findHidden(r)
-	b.makeVertices(b.joinCorners(r))
+	b.makeVertices(b.joinCorners(r, in.vertexPrice))
 	b.paint(r)
 	return b
 }

@@ -13,11 +13,8 @@ type joint struct {
 }
 
 // joinCorners joins the corners at each point, except across a border or a crease that is worth another vertex.
-func (b *baker) joinCorners(r *reference) (all []joint) {
-	const (
-		mostJoints  = 8    // at a point
-		vertexPrice = 0.12 // in squared error, where 1 is what losing a typical triangle adds
-	)
+func (b *baker) joinCorners(r *reference, vertexPrice float32) (all []joint) {
+	const mostJoints = 8 // at a point
 	m := b.mesh
 	atPoint := make([][cloth + 1][]joint, len(m.Points))
 	for i, t := range m.Triangles {

@@ -41,7 +41,7 @@ func (j *judge) keepMaterials(ctx context.Context, d draft) {
 		// The pictures are lit by the pixel. Vertices give the same while triangles are a few pixels wide.
 		folded = measure(d.Folded(ctx), min(limit, mostFoldedSize, 4*trimesh.Sqrt(float32(len(d.Triangles)))))
 	}
-	if folded < 0.7*min(limit, mostFoldedSize) {
+	if folded < 0.7*min(d.limit, mostFoldedSize) {
 		measure(d.Mesh, limit)
 	}
 }

@@ -126,11 +126,11 @@ func (r *reference) filteredFor(size float32) *reference {
 	return r.filterings[min(int(log2(max(size, leastSize)/leastSize)+0.5), len(r.filterings)-1)]
 }
 
-// thinned returns a reference with so few of the views that they cover about so many pixels.
+// thinned returns a reference with so few of the views that they cover at most about so many pixels.
 func (r *reference) thinned(pixels int) *reference {
 	const leastViews = 4
 	few := &reference{scale: r.scale}
-	for i := 0; i < len(r.pictures); i += min(max(r.covered/pixels, 1), len(r.pictures)/leastViews) {
+	for i := 0; i < len(r.pictures); i += min(r.covered/pixels+1, len(r.pictures)/leastViews) {
 		few.pictures = append(few.pictures, r.pictures[i])
 	}
 	few.summarise()

@@ -16,6 +16,7 @@ type band struct {
 	least, most float32 // that are read
 	limit       float32 // that is served
 	doubt       float32 // as in a trial
+	vertexPrice float32 // in squared error, where 1 is what losing a typical triangle adds
 	rounds      int     // of fitting
 	coarsest    int     // the first draft has at most so many triangles
 	tried       float32 // about so many have those that decide between the mesh and its hull
@@ -23,7 +24,10 @@ type band struct {
 
 func (j *judge) smallBand() band {
 	const limit = 20 // beyond it, flat triangles show
-	return band{reference: j.small, looks: j.looks, least: leastSize, most: 16, limit: limit, rounds: j.rounds, coarsest: 12, tried: 50}
+	return band{
+		reference: j.small, looks: j.looks, least: leastSize, most: 16, limit: limit,
+		vertexPrice: 0.22, rounds: j.rounds, coarsest: 12, tried: 50,
+	}
 }
 
 func (j *judge) largeBand() band {
@@ -31,8 +35,8 @@ func (j *judge) largeBand() band {
 	mirrored := j.small.mirrored()
 	return band{
 		reference: j.large, looks: j.looks.large(mirrored > 0.03), least: 16, most: most, limit: 1.25 * most,
-		doubt:  mirrored, // the pictures have no environment to mirror
-		rounds: j.rounds / 2, coarsest: 190, tried: 250,
+		doubt:       mirrored, // the pictures have no environment to mirror
+		vertexPrice: 0.12, rounds: j.rounds / 2, coarsest: 190, tried: 250,
 	}
 }
 
@@ -107,7 +111,7 @@ func (c *candidate) demerit() float32 {
 // bake fits and bakes a stripped draft for a size, and adds it to the candidates.
 func (j *judge) bake(ctx context.Context, w *workspace, b band, m *trimesh.Mesh, size float32) *candidate {
 	r, small := b.filteredFor(size), b.reference == j.small
-	baker := w.bake(ctx, r, w.fit(ctx, r, m, b.rounds), b.looks)
+	baker := w.bake(ctx, r, w.fit(ctx, r, m, b.rounds), b)
 	c := &candidate{Level: Level{Mesh: baker.result(), Baked: true}, confirmed: small}
 	// Its colours were fitted to these very pixels.
 	t := &trial{workspace: w, reference: r, redraw: baker.draw, doubt: b.doubt + float32(len(baker.paints))/float32(r.covered+1)}

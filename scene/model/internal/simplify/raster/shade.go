@@ -7,12 +7,7 @@ import (
 )
 
 // The light of every picture: white, with the sun 45 degrees from the camera.
-const (
-	ambient, sun = 0.3, 0.8
-
-	// MeanLight is about the brightness of a white ball.
-	MeanLight = 0.7
-)
+const ambient, sun = 0.3, 0.8
 
 // Sample is the surface at a fragment.
 type Sample struct {
