@@ -30,7 +30,8 @@ func effortFor(ctx context.Context, m *trimesh.Mesh) effort {
 			e.first = 0.55 // or none may be alike
 		}
 	case triangles > heavy:
-		e.smallViews, e.rounds, e.step, e.hulls = max(e.smallViews, 24), 8, 0.85, []float32{900, 400, 600}
+		e.smallViews, e.rounds, e.step = max(e.smallViews, 24), 8, 0.85
+		e.hulls = []float32{900, 400, 600, 500, 750, 300, 1100}[:min(1+triangles/18_000, 7)]
 	}
 	// Glass, and materials that are not physical, cost little less when they are baked.
 	for i := range trimesh.Count(ctx, triangles) {
