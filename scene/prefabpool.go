@@ -14,6 +14,9 @@ import (
 // PrefabPool is a pool of nodes that the user builds, such as groups or lights, and is itself a
 // node to add to the scene. g3n draws the live ones as usual and never visits the hidden ones.
 //
+// The lights in its nodes come and go without a shader being built, up to 32 point, 16 spot and 4
+// directional lights in the scene. Each further such number costs one wait.
+//
 // Close disposes of the nodes and takes the pool out of the scene.
 type PrefabPool[N core.INode] struct {
 	poolNode[Prefab[N]]
@@ -131,6 +134,8 @@ func (p *PrefabPool[N]) Spawn(at Pose) (h pool.Handle, node N, err error) {
 	}
 	return h, f.Node, nil
 }
+
+func (p *PrefabPool[N]) isClosed() bool { return p.group.Closed() }
 
 func (p *PrefabPool[N]) members(visit func(*graph.Member)) {
 	for slot := range p.Slots() {

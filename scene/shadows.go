@@ -52,6 +52,7 @@ func (s *Shadows) AddReceiver(n core.INode) { s.add(n, false) }
 
 func (s *Shadows) add(n core.INode, casts bool) {
 	if p, is := n.(Drawable); is {
+		s.trees.forget(p.asBatch())
 		s.addBatch(p.asBatch(), casts)
 	} else {
 		s.trees.add(n, casts)
@@ -73,7 +74,7 @@ func (s *Shadows) Remove(n core.INode) {
 	if p, is := n.(Drawable); is && !s.lost(p.asBatch()) {
 		p.asBatch().receive(nil)
 	}
-	s.trees.remove(n)
+	s.trees.remove(func(tree shadowTree) bool { return tree.GetNode() == n.GetNode() })
 }
 
 func (s *Shadows) lost(b *batch) bool { return b.shadowMap != s.depths }
@@ -90,6 +91,7 @@ func (s *Shadows) Render(gs *gls.GLS) error {
 	if err := cmp.Or(graph.Check(), gpu.Load()); err != nil {
 		return err
 	}
+	s.trees.undo()
 	s.gs, s.work, s.batches = gs, gpu.Work{}, slices.DeleteFunc(s.batches, s.lost)
 	sun, root := graph.World(&s.sun.Node)
 	s.aim(math32.Vector3{X: sun[12], Y: sun[13], Z: sun[14]})

@@ -16,15 +16,22 @@ import (
 // of their meshes from one frame to the next, so the user may do anything to those.
 type shadowTrees struct {
 	shadows   *Shadows
-	nodes     []core.INode
-	casts     map[*core.Node]bool // has each of the nodes
+	trees     []shadowTree
+	casts     map[*core.Node]bool // has the root of each tree
 	finder    graph.Finder
 	receivers *graph.Extension
-	found     []*batch // the pools that have shadows only as they are under one of the nodes
+	found     []*batch // the pools that have shadows only as they are in one of the trees
 
 	casting bool  // the tree that is being visited
 	err     error // the first of this frame
 }
+
+type shadowTree struct {
+	core.INode
+	pool closer // nil unless it is a prefab pool
+}
+
+type closer interface{ isClosed() bool }
 
 func (t *shadowTrees) init(s *Shadows) {
 	t.shadows, t.casts, t.receivers = s, map[*core.Node]bool{}, graph.NewExtension(gpu.Shadowed, s.depths.ReceiveMesh)
@@ -38,28 +45,63 @@ func (t *shadowTrees) has(n *core.Node) bool {
 
 func (t *shadowTrees) add(n core.INode, casts bool) {
 	if !t.has(n.GetNode()) {
-		t.nodes = append(t.nodes, n)
+		pool, _ := n.(closer)
+		t.trees = append(t.trees, shadowTree{n, pool})
 	}
 	t.casts[n.GetNode()] = casts
 }
 
-func (t *shadowTrees) remove(n core.INode) {
-	delete(t.casts, n.GetNode())
-	t.nodes = slices.DeleteFunc(t.nodes, func(other core.INode) bool { return other.GetNode() == n.GetNode() })
+func (t *shadowTrees) remove(gone func(shadowTree) bool) {
+	t.trees = slices.DeleteFunc(t.trees, func(tree shadowTree) bool {
+		if !gone(tree) {
+			return false
+		}
+		delete(t.casts, tree.GetNode())
+		return true
+	})
 }
 
-// render has the meshes receive and cast. One that cannot does not keep the others from it.
-func (t *shadowTrees) render(root *core.Node) error {
+// forget has a pool no longer depend on being in a tree.
+func (t *shadowTrees) forget(b *batch) {
+	t.found = slices.DeleteFunc(t.found, func(other *batch) bool { return other == b })
+}
+
+// undo takes the shadows from all that the last render found.
+func (t *shadowTrees) undo() {
 	t.receivers.Undo()
+	for _, b := range t.found {
+		if !t.shadows.lost(b) {
+			b.receive(nil)
+		}
+	}
+	clear(t.found)
+	t.found = t.found[:0]
+}
+
+// render has the meshes receive and cast, and adds the pools. A mesh that fails does not keep the others from it.
+func (t *shadowTrees) render(root *core.Node) error {
+	t.remove(func(tree shadowTree) bool { return tree.pool != nil && tree.pool.isClosed() })
 	t.err = nil
-	for _, n := range t.nodes {
-		t.casting = t.casts[n.GetNode()]
-		t.finder.Find(n, root)
+	for _, tree := range t.trees {
+		t.casting = t.casts[tree.GetNode()]
+		t.finder.Find(tree.INode, root)
 	}
 	return t.err
 }
 
-func (t *shadowTrees) pool(core.INode) {}
+func (t *shadowTrees) pool(n core.INode) {
+	var b *batch
+	switch p := n.(type) { // asserting Drawable would allocate at random moments
+	case *NodePool:
+		b = p.asBatch()
+	case *EntityPool:
+		b = p.asBatch()
+	}
+	if b != nil && b.shadowMap == nil {
+		t.shadows.addBatch(b, t.casting)
+		t.found = append(t.found, b)
+	}
+}
 
 func (t *shadowTrees) mesh(g *graphic.Graphic, world math32.Matrix4) {
 	s, all := t.shadows, g.Materials()
@@ -88,7 +130,7 @@ func (t *shadowTrees) fail(err error) {
 }
 
 func (t *shadowTrees) close() {
-	t.receivers.Undo()
-	t.nodes, t.found = nil, nil
+	t.undo()
+	t.trees = nil
 	clear(t.casts)
 }

@@ -72,7 +72,7 @@ func (m *Member) updateDrawn(stay bool) {
 
 // beginFrame runs when a renderer has updated all matrices and is about to draw.
 func (g *Group) beginFrame() {
-	g.frame.lights.begin(g.node.core())
+	g.frame.lights.begin(g.node)
 	for _, w := range g.watched {
 		if !w.live() || !w.node.visible {
 			continue
@@ -120,7 +120,7 @@ func (f *frame) mirror(inode core.INode, n *node) {
 	}
 }
 
-func (f *frame) changed() bool { return len(f.blended)+len(f.mirrored) > 0 || f.lights.supplies }
+func (f *frame) changed() bool { return len(f.blended)+len(f.mirrored) > 0 || f.lights.active() }
 
 func (f *frame) finish() {
 	if !f.changed() {
@@ -157,7 +157,7 @@ type End struct {
 // Visible is always true.
 func (*End) Visible() bool { return true }
 
-// Children returns the dark lights that pad the scene's, if this group supplies them.
+// Children returns what a group with lights adds to the frame.
 func (e *End) Children() []core.INode { return e.group.frame.lights.shown }
 
 // Render ends the group's frame.

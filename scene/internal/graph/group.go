@@ -15,6 +15,7 @@ type Group struct {
 	pool       Pool
 	shape      *Shape // of the members; nil if they are the user's own nodes
 	instanced  bool   // the anchor draws the members
+	closed     bool
 
 	dispatcher unsafe.Pointer // that it has subscribed to
 
@@ -261,10 +262,14 @@ func (g *Group) ListAll() {
 	})
 }
 
+// Closed reports whether Close was called.
+func (g *Group) Closed() bool { return g.closed }
+
 // Close takes the pool out of the scene, once its members are destroyed.
 func (g *Group) Close() {
 	g.frame.finish()
 	g.frame.lights.leave()
+	g.frame.lights, g.closed = pooledLights{}, true
 	g.node.leaveParent()
 	g.SetMeshes(nil)
 	g.known, g.watched, g.walk, g.away = slices.Clone(g.known), nil, nil, nil

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/g3n/engine/core"
-	"github.com/g3n/engine/gls"
+	"github.com/g3n/engine/graphic"
 	"github.com/g3n/engine/light"
 	"github.com/g3n/engine/math32"
 )
@@ -36,17 +36,13 @@ func LightKind(n core.INode) (kind int, is bool) {
 
 type lightCounts [LightKinds]int
 
-// add counts the lights of a tree: those that a renderer would find, or with hidden all of them.
-func (c *lightCounts) add(inode core.INode, hidden bool) {
-	n := open(inode.GetNode())
-	if !n.visible && !hidden {
-		return
-	}
+// addAll counts the lights of a tree, hidden ones too.
+func (c *lightCounts) addAll(inode core.INode) {
 	if kind, is := LightKind(inode); is {
 		c[kind]++
 	}
-	for _, child := range n.children {
-		c.add(child, hidden)
+	for _, child := range open(inode.GetNode()).children {
+		c.addAll(child)
 	}
 }
 
@@ -56,10 +52,11 @@ func lightStep(kind int) int {
 	return [...]int{Ambient: 4, Directional: 4, Point: 32, Spot: 16}[kind]
 }
 
-// roomFor rounds up to a power of two as far as one step, and from there to whole steps.
+// roomFor rounds up to a power of two as far as one step, and from there to whole steps. Shaders
+// look for padding only in a multiple of 4.
 func roomFor(lights, step int) int {
 	if lights <= step {
-		return 1 << bits.Len(uint(lights-1))
+		return max(4, 1<<bits.Len(uint(lights-1)))
 	}
 	return (lights + step - 1) / step * step
 }
@@ -73,6 +70,7 @@ const PaddingMark = 0x0d5e0000
 type padding struct {
 	pooled   lightCounts // what the scene's pools may hold
 	changed  bool        // it has risen since the last pass
+	live     lightCounts // in the scene, pooled or not
 	dark     [LightKinds][]colored
 	shown    []core.INode
 	supplied bool // in this pass of a renderer
@@ -98,28 +96,50 @@ func newDarkLight(kind int) (l colored) {
 	return l
 }
 
-// fill returns the dark lights that the scene under root needs now.
-func (p *padding) fill(root *node) []core.INode {
-	var live lightCounts
-	for _, child := range root.children {
-		live.add(child, false)
+// count adds the lights that a renderer will find in a tree, and has the pools there join.
+func (p *padding) count(inode core.INode) {
+	n := open(inode.GetNode())
+	if !n.visible {
+		return
 	}
-	p.shown = p.shown[:0]
-	for kind, lit := range live {
-		if step := lightStep(kind); p.pooled[kind] > 0 && (p.changed || lit > len(p.dark[kind])) {
-			for room := roomFor(max(lit, min(lit+p.pooled[kind], step)), step); len(p.dark[kind]) < room; {
+	if kind, is := LightKind(inode); is {
+		p.live[kind]++
+	}
+	children := n.children
+	if g := n.group(); g != nil {
+		g.frame.lights.join(n)
+		for _, w := range g.watched {
+			if !w.away {
+				p.count(w.node.inode)
+			}
+		}
+		children = g.others
+	}
+	for _, child := range children {
+		p.count(child)
+	}
+}
+
+// fill returns the dark lights that the scene under root needs now.
+func (p *padding) fill(root *core.Node) []core.INode {
+	p.live, p.shown = lightCounts{}, p.shown[:0]
+	p.count(root)
+	all := 0
+	for kind, live := range p.live {
+		if step := lightStep(kind); p.pooled[kind] > 0 && (p.changed || live > len(p.dark[kind])) {
+			for room := roomFor(max(live, min(live+p.pooled[kind], step)), step); len(p.dark[kind]) < room; {
 				p.dark[kind] = append(p.dark[kind], newDarkLight(kind))
 			}
 		}
-		dark := p.dark[kind][min(lit, len(p.dark[kind])):]
+		all += len(p.dark[kind])
+		dark := p.dark[kind][min(live, len(p.dark[kind])):]
 		color := math32.Color{R: math.Float32frombits(PaddingMark), G: math.Float32frombits(PaddingMark + uint32(len(dark)))}
-		p.shown = withRoom(p.shown, len(p.dark[Ambient])+len(p.dark[Directional])+len(p.dark[Point])+len(p.dark[Spot]))
 		for _, l := range dark {
 			l.SetColor(&color)
 			p.shown = append(p.shown, l)
 		}
 	}
-	p.changed = false
+	p.changed, p.shown = false, withRoom(p.shown, all)
 	return p.shown
 }
 
@@ -127,34 +147,63 @@ func (p *padding) fill(root *node) []core.INode {
 type pooledLights struct {
 	held, told lightCounts // the most that it may hold, and what the padding knows of that
 	padding    *Shared[padding]
-	shown      []core.INode // in this pass, by this group
-	supplies   bool
+	samples    []core.INode // of a member's meshes, until a renderer has built their shaders
+
+	shown    []core.INode // what it adds to this pass of a renderer
+	supplies bool         // the padding is among that
 }
 
-// ReserveLights keeps room in the scene's shaders for the lights of a new member, and for as many
-// in each other one that the group has or expects.
+// ReserveLights readies the scene's shaders for the lights of a new member, and for as many in each
+// other one that the group has or expects.
 func (g *Group) ReserveLights(tree core.INode, expected int) {
-	copies := max(g.reserved, expected)
 	var each lightCounts
-	each.add(tree, true)
+	each.addAll(tree)
+	l := &g.frame.lights
+	if l.held == (lightCounts{}) && each != l.held {
+		l.sample(tree)
+	}
 	for kind, n := range each {
-		g.frame.lights.held[kind] = max(g.frame.lights.held[kind], n*min(copies, lightStep(kind)))
+		l.held[kind] = max(l.held[kind], n*min(max(g.reserved, expected), lightStep(kind)))
+	}
+}
+
+// sample adds a copy of no size for each mesh of a tree.
+func (l *pooledLights) sample(inode core.INode) {
+	if g, drawn := inode.(graphic.IGraphic); drawn {
+		for _, item := range g.GetGraphic().Materials() {
+			if _, is := item.IGraphic().(*graphic.Mesh); is {
+				mesh := graphic.NewMesh(g.IGeometry(), item.IMaterial())
+				mesh.ShaderDefines, open(&mesh.Node).matrixWorld = g.GetGraphic().ShaderDefines, math32.Matrix4{15: 1}
+				mesh.SetCullable(false)
+				l.samples = append(l.samples, mesh)
+			}
+		}
+	}
+	for _, child := range open(inode.GetNode()).children {
+		l.sample(child)
 	}
 }
 
 // begin has the first group with lights that a renderer meets supply the padding for all.
-func (l *pooledLights) begin(group *core.Node) {
+func (l *pooledLights) begin(group *node) {
+	if l.join(group); l.padding != nil && !l.padding.Value.supplied {
+		l.shown = l.padding.Value.fill(l.padding.root)
+		l.supplies, l.padding.Value.supplied = true, true
+	}
+	if l.samples != nil {
+		l.shown, l.samples = append(l.samples, l.shown...), nil
+	}
+}
+
+func (l *pooledLights) join(group *node) {
 	if l.held == (lightCounts{}) {
 		return
 	}
-	if was := l.padding; was != nil && was.root != open(group).root().core() {
+	if l.padding != nil && l.padding.root != group.root().core() {
 		l.leave()
 	}
-	l.padding = Join(group, l.padding)
-	p := &l.padding.Value
-	if l.tell(l.held); !p.supplied {
-		l.shown, l.supplies, p.supplied = p.fill(open(l.padding.root)), true, true
-	}
+	l.padding = Join(group.core(), l.padding)
+	l.tell(l.held)
 }
 
 func (l *pooledLights) tell(held lightCounts) {
@@ -166,10 +215,13 @@ func (l *pooledLights) tell(held lightCounts) {
 	l.told = held
 }
 
+func (l *pooledLights) active() bool { return l.supplies || l.shown != nil }
+
 func (l *pooledLights) end() {
 	if l.supplies {
-		l.shown, l.supplies, l.padding.Value.supplied = nil, false, false
+		l.padding.Value.supplied = false
 	}
+	l.shown, l.supplies = nil, false
 }
 
 func (l *pooledLights) leave() {
@@ -178,32 +230,4 @@ func (l *pooledLights) leave() {
 		l.padding.Leave()
 		l.padding = nil
 	}
-}
-
-// LightSetup sets the uniforms of lights without the allocation that a light makes whenever its
-// index changes. It keeps the name of each index, and lends it to the light that is there.
-type LightSetup struct {
-	uniforms [LightKinds][]gls.Uniform
-}
-
-// SetUp is l.RenderSetup. Each kind's indices must first come in order.
-func (s *LightSetup) SetUp(l light.ILight, gs *gls.GLS, info *core.RenderInfo, index int) {
-	var own *gls.Uniform
-	var names *[]gls.Uniform
-	switch l := l.(type) {
-	case *light.Ambient:
-		own, names = ambientUniform.of(l), &s.uniforms[Ambient]
-	case *light.Directional:
-		own, names = directionalUniform.of(l), &s.uniforms[Directional]
-	case *light.Point:
-		own, names = pointUniform.of(l), &s.uniforms[Point]
-	case *light.Spot:
-		own, names = spotUniform.of(l), &s.uniforms[Spot]
-	}
-	if index == len(*names) {
-		*names = append(*names, *own)
-	}
-	*own = (*names)[index]
-	l.RenderSetup(gs, info, index)
-	(*names)[index] = *own
 }

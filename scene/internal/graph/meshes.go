@@ -58,6 +58,9 @@ func (f *Finder) visitMembers(g *Group, world math32.Matrix4, root *core.Node) {
 	if g.Refresh(); g.shape != nil {
 		f.Pool(g.INode)
 	}
+	for _, sample := range g.frame.lights.samples {
+		f.visit(sample, sample.GetNode().MatrixWorld(), root)
+	}
 	for _, w := range g.watched {
 		switch {
 		case !w.node.visible || f.Stops(w.node.core()):

@@ -187,33 +187,33 @@ Lighting lightingAt(Point p, float sunlight) {
     for (int i = 0; i < AMB_LIGHTS; i++) ambient += AmbientLightColor[i];
 #endif
 #if DIR_LIGHTS > 0
-    EACH_DIR_LIGHT {
+    EACH_DIR_LIGHT
         vec3 strength = strengthOf(DirLightColor(i), ambient);
         direct += strength;
 #ifdef SHADOWED
         strength *= isSun(DirLightColor(i), DirLightPosition(i)) ? sunlight : 1.0;
 #endif
         addLight(sum, p, DirLightPosition(i) / max(length(DirLightPosition(i)), 1e-20), strength);
-    }
+    END_DIR_LIGHT
 #endif
 #if POINT_LIGHTS > 0
-    EACH_POINT_LIGHT {
+    EACH_POINT_LIGHT
         vec3 toLight = PointLightPosition(i) - p.position;
         float reach = max(length(toLight), 1e-20);
         vec3 strength = strengthOf(PointLightColor(i) * attenuation(reach, PointLightLinearDecay(i), PointLightQuadraticDecay(i)), ambient);
         addLight(sum, p, toLight / reach, strength);
         direct += strength;
-    }
+    END_POINT_LIGHT
 #endif
 #if SPOT_LIGHTS > 0
-    EACH_SPOT_LIGHT {
+    EACH_SPOT_LIGHT
         vec3 toLight = SpotLightPosition(i) - p.position;
         float reach = max(length(toLight), 1e-20), aim = max(dot(-toLight, SpotLightDirection(i)) / reach, 1e-9);
         float beam = aim > cos(radians(clamp(SpotLightCutoffAngle(i), 0.0, 89.999))) ? pow(aim, SpotLightAngularDecay(i)) : 0.0;
         vec3 strength = strengthOf(SpotLightColor(i) * beam * attenuation(reach, SpotLightLinearDecay(i), SpotLightQuadraticDecay(i)), ambient);
         addLight(sum, p, toLight / reach, strength);
         direct += strength;
-    }
+    END_SPOT_LIGHT
 #endif
     ambient *= ambient;
     vec3 room = ambient + bounce * direct;

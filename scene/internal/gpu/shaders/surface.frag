@@ -1,8 +1,9 @@
 flat in vec4 Color;
-#ifndef LIT_PER_VERTEX
+#if !defined(LIT_PER_VERTEX) || defined(LOCAL_LIGHTS)
 in vec4 Position;
 PER_FACE in vec3 Normal;
-#elif !defined(ONE_COLOR)
+#endif
+#if defined(LIT_PER_VERTEX) && !defined(ONE_COLOR)
 flat in vec3 InSun, InShadow;
 #endif
 #ifdef LIT_BEHIND
@@ -24,6 +25,26 @@ float unshadowed(float side) {
 #endif
 }
 
+#if defined(LIT_PER_VERTEX) && !defined(ONE_COLOR)
+vec3 faceLight() {
+#ifdef LIT_BEHIND
+    float side = gl_FrontFacing ? 1.0 : -1.0;
+    vec3 lit = gl_FrontFacing ? InSun : BackInSun, shaded = gl_FrontFacing ? InShadow : BackInShadow;
+#else
+    float side = 1.0;
+    vec3 lit = InSun, shaded = InShadow;
+#endif
+#ifdef SHADOWED
+    lit = mix(shaded, lit, unshadowed(side));
+#endif
+#ifdef LOCAL_LIGHTS
+    vec3 gloss;
+    lit += light(Position, side * Normal, 1.0, gloss);
+#endif
+    return lit;
+}
+#endif
+
 vec4 shade() {
 #ifdef ONE_COLOR
     return Color;
@@ -37,14 +58,8 @@ vec4 shade() {
 #ifdef GLOSSY
     color.rgb += gloss;
 #endif
-#elif defined(LIT_BEHIND) && defined(SHADOWED)
-    color.rgb *= mix(gl_FrontFacing ? InShadow : BackInShadow, gl_FrontFacing ? InSun : BackInSun, unshadowed(gl_FrontFacing ? 1.0 : -1.0));
-#elif defined(LIT_BEHIND)
-    color.rgb *= gl_FrontFacing ? InSun : BackInSun;
-#elif defined(SHADOWED)
-    color.rgb *= mix(InShadow, InSun, unshadowed(1.0));
 #else
-    color.rgb *= InSun;
+    color.rgb *= faceLight();
 #endif
 
     vec3 emissive = SurfaceEmissive;

@@ -1,8 +1,9 @@
 flat out vec4 Color; // the tint, or with ONE_COLOR the finished pixel
-#ifndef LIT_PER_VERTEX
+#if !defined(LIT_PER_VERTEX) || defined(LOCAL_LIGHTS)
 out vec4 Position; // w is 1 in perspective, else 0
 PER_FACE out vec3 Normal;
-#elif !defined(ONE_COLOR)
+#endif
+#if defined(LIT_PER_VERTEX) && !defined(ONE_COLOR)
 flat out vec3 InSun, InShadow;
 #endif
 #ifdef LIT_BEHIND
@@ -21,10 +22,11 @@ void main() {
     gl_Position = ToClip * placed;
     Color = Tint;
 
-#ifndef LIT_PER_VERTEX
+#if !defined(LIT_PER_VERTEX) || defined(LOCAL_LIGHTS)
     Position = vec4(position.xyz, float(InPerspective));
     Normal = normal;
-#else
+#endif
+#ifdef LIT_PER_VERTEX
     vec3 gloss, inSun = light(position, normal, 1.0, gloss);
 #ifdef ONE_COLOR
     vec3 lit = min(SurfaceColor.rgb * Tint.rgb * inSun + SurfaceEmissive, 1.0);
