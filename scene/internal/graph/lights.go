@@ -72,6 +72,7 @@ type padding struct {
 	changed  bool        // it has risen since the last pass
 	live     lightCounts // in the scene, pooled or not
 	dark     [LightKinds][]colored
+	color    math32.Color // here because what is passed to an interface escapes to the heap
 	shown    []core.INode
 	supplied bool // in this pass of a renderer
 }
@@ -133,9 +134,9 @@ func (p *padding) fill(root *core.Node) []core.INode {
 		}
 		all += len(p.dark[kind])
 		dark := p.dark[kind][min(live, len(p.dark[kind])):]
-		color := math32.Color{R: math.Float32frombits(PaddingMark), G: math.Float32frombits(PaddingMark + uint32(len(dark)))}
+		p.color = math32.Color{R: math.Float32frombits(PaddingMark), G: math.Float32frombits(PaddingMark + uint32(len(dark)))}
 		for _, l := range dark {
-			l.SetColor(&color)
+			l.SetColor(&p.color)
 			p.shown = append(p.shown, l)
 		}
 	}
