@@ -143,7 +143,16 @@ func TestDarkLightsChangeNoMaterialOfAPool(t *testing.T) {
 }
 
 func TestLightsComeAndGoWithoutAShaderOrAnAllocation(t *testing.T) {
+	t.Run("ours", func(t *testing.T) { churnLights(t, false) })
+	t.Run("g3n's", func(t *testing.T) { churnLights(t, true) })
+}
+
+func churnLights(t *testing.T, stock bool) {
 	s, hand, random := newStudio(t), core.NewNode(), rand.New(rand.NewPCG(1, 2))
+	render := s.renderer.Render
+	if stock {
+		render = s.renderer.RenderStock
+	}
 	glow := material.NewStandard(math32.NewColor("yellow"))
 	glow.SetUseLights(material.UseLightNone) // a shader that nothing else has
 	pools := []*scene.PrefabPool[core.INode]{
@@ -161,7 +170,7 @@ func TestLightsComeAndGoWithoutAShaderOrAnAllocation(t *testing.T) {
 		s.root.Add(p)
 	}
 	s.add(kinds[0], cube(), 1).put(placed(3, 0, 0))
-	s.picture()
+	s.render(render)
 	built := programs()
 	var lives [3][5]pool.Handle
 	churn := func() {
@@ -170,18 +179,19 @@ func TestLightsComeAndGoWithoutAShaderOrAnAllocation(t *testing.T) {
 			if h := &lives[k][random.IntN(5)]; pools[k].Release(*h) != nil {
 				*h, _, _ = pools[k].Spawn(scene.At(0, 0, 1))
 			}
-			_ = s.renderer.Render(s.root, s.camera)
+			_ = render(s.root, s.camera)
 		}
 	}
-	churn()
-	want(t, "allocations", allocs.Count(churn), 0)
+	if n := allocs.Count(churn); !stock {
+		want(t, "allocations", n, 0)
+	}
 	_, torch, _ := pools[0].Spawn(scene.Pose{})
 	hand.Add(torch)
-	s.picture()
+	s.render(render)
 	hand.SetVisible(false)
 	pools[0].SetVisible(false)
 	pools[1].Close()
-	s.picture()
+	s.render(render)
 	want(t, "shaders", programs(), built)
 }
 

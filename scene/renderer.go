@@ -11,7 +11,6 @@ import (
 	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/graphic"
-	"github.com/g3n/engine/gui"
 	"github.com/g3n/engine/light"
 	"github.com/g3n/engine/material"
 	"github.com/g3n/engine/renderer"
@@ -27,7 +26,7 @@ import (
 type Renderer struct {
 	gs       *gls.GLS
 	stock    *renderer.Renderer
-	programs map[programKey]*gls.Program
+	programs map[programKey]*program
 	seed     maphash.Seed
 	meshes   *graph.MeshSetup
 	lighting graph.LightSetup
@@ -42,14 +41,16 @@ type Renderer struct {
 	queue  []*graphic.GraphicMaterial
 	ends   []*graph.End
 	calls  int
+	frames int // that Render has begun
 
-	walk    []visit // the last frame's, in order
-	visited int
+	graphics           graph.Graphics
+	expected, reserved int // room in the queue for pools that are not full: this frame's, and the most
 }
 
-type visit struct {
-	node    core.INode
-	graphic graphic.IGraphic
+type program struct {
+	*gls.Program
+	key programKey
+	lit int // the frame whose lights it has
 }
 
 type programKey struct {
@@ -61,7 +62,7 @@ type programKey struct {
 
 // NewRenderer returns a renderer for the current GL context.
 func NewRenderer(gs *gls.GLS) (*Renderer, error) {
-	r := &Renderer{gs: gs, stock: renderer.NewRenderer(gs), programs: map[programKey]*gls.Program{}, seed: maphash.MakeSeed(), meshes: graph.NewMeshSetup()}
+	r := &Renderer{gs: gs, stock: renderer.NewRenderer(gs), programs: map[programKey]*program{}, seed: maphash.MakeSeed(), meshes: graph.NewMeshSetup()}
 	return r, errors.Join(graph.Check(), gpu.Load(), r.stock.AddDefaultShaders())
 }
 
@@ -111,38 +112,46 @@ func (r *Renderer) Render(root core.INode, cam camera.ICamera) error {
 	for kind := range r.lights {
 		r.lights[kind] = r.lights[kind][:0]
 	}
-	r.queue, r.visited = r.queue[:0], 0
+	r.queue, r.expected = r.queue[:0], 0
 	r.collect(root)
-	clear(r.walk[r.visited:])
-	r.queue = slices.Grow(r.queue, max(0, r.visited-len(r.queue))) // for pools that are empty now
+	if r.expected > r.reserved {
+		r.queue, r.reserved = slices.Grow(r.queue, r.expected), r.expected
+	}
 	slices.SortStableFunc(r.queue, drawOrder)
 	clear(r.queue[len(r.queue):cap(r.queue)]) // or it would keep closed pools alive
 
-	var program, lit *gls.Program // lit has this frame's lights
-	var key programKey
+	r.frames++
+	var bound *program
 	var last *graphic.GraphicMaterial
 	for _, item := range r.queue {
 		if !sameShader(item, last) {
-			key = r.key(item)
-			var err error
-			if program, err = r.program(key, item); err != nil {
+			p, err := r.program(r.key(item), item)
+			if err != nil {
 				return err
+			}
+			if p != bound {
+				bound = p
+				r.use(p)
 			}
 		}
 		last = item
-		if program != lit {
-			lit = program
-			r.gs.UseProgram(program)
-			for kind, n := range key.lights {
-				for i, l := range r.lights[kind][:n] {
-					r.lighting.SetUp(l, r.gs, &r.frame, i)
-				}
-			}
-		}
 		r.meshes.Draw(item, r.gs, &r.frame)
 	}
 	r.gs.DepthMask(true) // or the next frame's depth is not cleared
 	return nil
+}
+
+// use binds a program, and gives it the lights once a frame.
+func (r *Renderer) use(p *program) {
+	if r.gs.UseProgram(p.Program); p.lit == r.frames {
+		return
+	}
+	p.lit = r.frames
+	for kind, n := range p.key.lights {
+		for i, l := range r.lights[kind][:n] {
+			r.lighting.SetUp(l, r.gs, &r.frame, i)
+		}
+	}
 }
 
 func (r *Renderer) collect(node core.INode) {
@@ -161,7 +170,10 @@ func (r *Renderer) collect(node core.INode) {
 	case *graph.End:
 		r.ends = append(r.ends, n)
 	default:
-		if drawn := r.asGraphic(node); drawn != nil && drawn.Renderable() {
+		if pool, is := n.(*graph.Anchor); is {
+			r.expected += pool.Expected()
+		}
+		if drawn := r.graphics.Of(node); drawn != nil && drawn.Renderable() {
 			g := drawn.GetGraphic()
 			g.CalculateMatrices(r.gs, &r.frame)
 			for i := range g.Materials() {
@@ -172,23 +184,6 @@ func (r *Renderer) collect(node core.INode) {
 	for _, child := range node.Children() {
 		r.collect(child)
 	}
-}
-
-// asGraphic returns nil for a node that is no graphic, or a GUI panel. It reuses the last frame's
-// answer, because asserting an interface type allocates at random moments, to fill a runtime cache.
-func (r *Renderer) asGraphic(node core.INode) graphic.IGraphic {
-	if r.visited == len(r.walk) {
-		r.walk = append(r.walk, visit{})
-	}
-	v := &r.walk[r.visited]
-	r.visited++
-	if v.node != node {
-		*v = visit{node: node}
-		if _, panel := node.(gui.IPanel); !panel {
-			v.graphic, _ = node.(graphic.IGraphic)
-		}
-	}
-	return v.graphic
 }
 
 func drawOrder(a, b *graphic.GraphicMaterial) int {
@@ -234,9 +229,9 @@ func (r *Renderer) key(item *graphic.GraphicMaterial) programKey {
 	return key
 }
 
-func (r *Renderer) program(key programKey, item *graphic.GraphicMaterial) (*gls.Program, error) {
-	if program, ok := r.programs[key]; ok {
-		return program, nil
+func (r *Renderer) program(key programKey, item *graphic.GraphicMaterial) (*program, error) {
+	if p, ok := r.programs[key]; ok {
+		return p, nil
 	}
 	specs := renderer.ShaderSpecs{
 		Name: key.shader, MatTexturesMax: key.textures, Defines: gls.ShaderDefines{},
@@ -246,9 +241,10 @@ func (r *Renderer) program(key programKey, item *graphic.GraphicMaterial) (*gls.
 	for _, defines := range definesOf(item) {
 		maps.Copy(specs.Defines, defines)
 	}
-	program, err := r.stock.GenProgram(&specs)
-	if err == nil {
-		r.programs[key] = program
+	built, err := r.stock.GenProgram(&specs)
+	if err != nil {
+		return nil, err
 	}
-	return program, err
+	r.programs[key] = &program{Program: built, key: key}
+	return r.programs[key], nil
 }

@@ -19,15 +19,16 @@ type Group struct {
 
 	dispatcher unsafe.Pointer // that it has subscribed to
 
-	anchor   Anchor
-	anchored bool
-	known    []child      // g3n's list, as it was last seen
-	others   []core.INode // those of it that are no members
-	watched  []watch      // the members that each frame looks at
-	away     []int32      // the slots of the members that have left, in order
-	walk     []core.INode // what Children last returned
-	reserved int          // members that those have room for
-	frame    frame
+	anchor    Anchor
+	anchored  bool
+	known     []child      // g3n's list, as it was last seen
+	others    []core.INode // those of it that are no members
+	watched   []watch      // the members that each frame looks at
+	away      []int32      // the slots of the members that have left, in order
+	walk      []core.INode // what Children last returned
+	reserved  int          // members that those have room for
+	materials int          // the most that one of the user's nodes was built with
+	frame     frame
 }
 
 type child struct {

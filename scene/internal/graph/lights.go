@@ -3,6 +3,7 @@ package graph
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/graphic"
@@ -71,18 +72,22 @@ type padding struct {
 	pooled   lightCounts // what the scene's pools may hold
 	changed  bool        // it has risen since the last pass
 	live     lightCounts // in the scene, pooled or not
-	dark     [LightKinds][]colored
-	color    math32.Color // here because what is passed to an interface escapes to the heap
+	dark     [LightKinds][]darkLight
+	color    math32.Color // here because what is passed to a func value escapes to the heap
 	shown    []core.INode
 	supplied bool // in this pass of a renderer
 }
 
-type colored interface {
-	core.INode
-	SetColor(*math32.Color)
+type darkLight struct {
+	node     core.INode
+	setColor func(*math32.Color)
 }
 
-func newDarkLight(kind int) (l colored) {
+func newDarkLight(kind int) darkLight {
+	var l interface {
+		core.INode
+		SetColor(*math32.Color)
+	}
 	switch black := new(math32.Color); kind {
 	case Ambient:
 		l = light.NewAmbient(black, 1)
@@ -94,7 +99,7 @@ func newDarkLight(kind int) (l colored) {
 		l = light.NewSpot(black, 1)
 	}
 	l.GetNode().SetPosition(3e5, 5e5, 7e5) // shaders divide by its distance
-	return l
+	return darkLight{l, l.SetColor}
 }
 
 // count adds the lights that a renderer will find in a tree, and has the pools there join.
@@ -136,8 +141,8 @@ func (p *padding) fill(root *core.Node) []core.INode {
 		dark := p.dark[kind][min(live, len(p.dark[kind])):]
 		p.color = math32.Color{R: math.Float32frombits(PaddingMark), G: math.Float32frombits(PaddingMark + uint32(len(dark)))}
 		for _, l := range dark {
-			l.SetColor(&p.color)
-			p.shown = append(p.shown, l)
+			l.setColor(&p.color)
+			p.shown = append(p.shown, l.node)
 		}
 	}
 	p.changed, p.shown = false, withRoom(p.shown, all)
@@ -148,7 +153,7 @@ func (p *padding) fill(root *core.Node) []core.INode {
 type pooledLights struct {
 	held, told lightCounts // the most that it may hold, and what the padding knows of that
 	padding    *Shared[padding]
-	samples    []core.INode // of a member's meshes, until a renderer has built their shaders
+	samples    []core.INode // of new members' meshes, until a renderer has built their shaders and uploaded them
 
 	shown    []core.INode // what it adds to this pass of a renderer
 	supplies bool         // the padding is among that
@@ -160,7 +165,7 @@ func (g *Group) ReserveLights(tree core.INode, expected int) {
 	var each lightCounts
 	each.addAll(tree)
 	l := &g.frame.lights
-	if l.held == (lightCounts{}) && each != l.held {
+	if each != (lightCounts{}) && len(l.samples) < g.reserved*g.materials {
 		l.sample(tree)
 	}
 	for kind, n := range each {
@@ -185,6 +190,8 @@ func (l *pooledLights) sample(inode core.INode) {
 	}
 }
 
+func disposedOf(sample core.INode) bool { return sample.(*graphic.Mesh).GetGeometry().Items() == 0 }
+
 // begin has the first group with lights that a renderer meets supply the padding for all.
 func (l *pooledLights) begin(group *node) {
 	if l.join(group); l.padding != nil && !l.padding.Value.supplied {
@@ -192,7 +199,7 @@ func (l *pooledLights) begin(group *node) {
 		l.supplies, l.padding.Value.supplied = true, true
 	}
 	if l.samples != nil {
-		l.shown, l.samples = append(l.samples, l.shown...), nil
+		l.shown, l.samples = append(slices.DeleteFunc(l.samples, disposedOf), l.shown...), nil
 	}
 }
 

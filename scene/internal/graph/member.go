@@ -64,6 +64,7 @@ func (m *Member) Init(g *Group, self core.INode, n *core.Node) {
 		m.initNode(self)
 	} else {
 		g.reserveOneMore()
+		g.materials = max(g.materials, countMaterials(self))
 	}
 	m.node.leaveParent()
 	m.node.inode, m.node.parent, m.node.visible = self, m.home(), false

@@ -3,15 +3,12 @@ package graph
 import (
 	"cmp"
 	"maps"
-	"reflect"
 	"slices"
-	"unsafe"
 
 	"github.com/g3n/engine/core"
 	"github.com/g3n/engine/geometry"
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/graphic"
-	"github.com/g3n/engine/gui"
 	"github.com/g3n/engine/math32"
 )
 
@@ -23,7 +20,7 @@ type Finder struct {
 	Mesh func(g *graphic.Graphic, world math32.Matrix4)
 	Pool func(core.INode)
 
-	graphics map[reflect.Type]bool // asserting an interface type would allocate at random moments
+	graphics Graphics
 }
 
 // Find visits what is visible of a tree, if that is in the scene under root.
@@ -35,11 +32,8 @@ func (f *Finder) Find(tree core.INode, root *core.Node) {
 
 func (f *Finder) visit(inode core.INode, world math32.Matrix4, root *core.Node) {
 	n := open(inode.GetNode())
-	if f.isGraphic(inode) {
-		g := (*graphic.Graphic)(unsafe.Pointer(n))
-		if mode := *graphicMode.of(g); g.Renderable() && (mode == gls.TRIANGLES || mode == gls.TRIANGLE_STRIP || mode == gls.TRIANGLE_FAN) {
-			f.Mesh(g, world)
-		}
+	if g := f.graphics.Of(inode); g != nil && isSolid(g) {
+		f.Mesh(g.GetGraphic(), world)
 	}
 	children := n.children
 	if g := n.group(); g != nil {
@@ -75,22 +69,14 @@ func (f *Finder) visitMembers(g *Group, world math32.Matrix4, root *core.Node) {
 	}
 }
 
-// isGraphic reports whether a node is that of a graphic.Graphic which stands in the world.
-func (f *Finder) isGraphic(inode core.INode) bool {
-	is, known := f.graphics[reflect.TypeOf(inode)]
-	if known {
-		return is
+// isSolid reports whether g3n draws a graphic as triangles that stand in the world.
+func isSolid(g graphic.IGraphic) bool {
+	switch g.(type) {
+	case *Mesh, *Anchor, *graphic.Sprite, *graphic.Skybox:
+		return false
 	}
-	switch g := inode.(type) {
-	case *Mesh, *Anchor, *graphic.Sprite, *graphic.Skybox, gui.IPanel:
-	case graphic.IGraphic:
-		is = unsafe.Pointer(g.GetGraphic()) == unsafe.Pointer(g.GetNode())
-	}
-	if f.graphics == nil {
-		f.graphics = map[reflect.Type]bool{}
-	}
-	f.graphics[reflect.TypeOf(inode)] = is
-	return is
+	mode := *graphicMode.of(g.GetGraphic())
+	return g.Renderable() && (mode == gls.TRIANGLES || mode == gls.TRIANGLE_STRIP || mode == gls.TRIANGLE_FAN)
 }
 
 // DrawGeometry makes the draw call of one material of a graphic, with whatever program is bound.
