@@ -30,7 +30,12 @@ func (b bounds) swept(travel vec.V) bounds {
 
 func (b bounds) holds(p vec.V) bool { return p.Sub(b.lo).Min(b.hi.Sub(p)).Least() >= 0 }
 
+// overlaps takes one sign bit for six comparisons that no processor could predict.
+func (b *bounds) overlaps(c *bounds) bool {
+	return b.hi.Sub(c.lo).AnyNegative()|c.hi.Sub(b.lo).AnyNegative() == 0
+}
+
 // gapTo returns the widest gap between two boxes along any axis.
-func (b bounds) gapTo(c bounds) float32 { return -b.hi.Sub(c.lo).Min(c.hi.Sub(b.lo)).Least() }
+func (b *bounds) gapTo(c *bounds) float32 { return -b.hi.Sub(c.lo).Min(c.hi.Sub(b.lo)).Least() }
 
 func (b bounds) box() geom.Box { return geom.Box{Min: math32.Vector3(b.lo), Max: math32.Vector3(b.hi)} }

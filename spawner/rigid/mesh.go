@@ -17,12 +17,8 @@ import (
 // mesh is the triangles of a shape, about the centre of their bounds.
 type mesh struct {
 	*geom.Mesh
-	normals []vec.V // by triangle
-}
-
-func (m *mesh) bounds(triangle int32) bounds {
-	a, b, c := m.Triangle(triangle)
-	return bounds{vec.V(*a).Min(vec.V(*b)).Min(vec.V(*c)), vec.V(*a).Max(vec.V(*b)).Max(vec.V(*c))}
+	normals []vec.V  // by triangle
+	bounds  []bounds // likewise
 }
 
 // Mesh returns the shape of a level: triangles, three indices each, for a static or kinematic body.
@@ -52,10 +48,12 @@ func Mesh(positions []math32.Vector3, indices []uint32) (*Shape, error) {
 	for i, p := range positions {
 		centred[i] = math32.Vector3(vec.V(p).Sub(centre))
 	}
-	m, kept := &mesh{normals: make([]vec.V, 0, len(indices)/3)}, make([]uint32, 0, len(indices))
+	m, kept := &mesh{normals: make([]vec.V, 0, len(indices)/3), bounds: make([]bounds, 0, len(indices)/3)}, make([]uint32, 0, len(indices))
 	for t := range slices.Chunk(indices, 3) {
-		if normal, ok := normalOf(centred[t[0]], centred[t[1]], centred[t[2]]); ok {
-			m.normals, kept = append(m.normals, normal), append(kept, t...)
+		a, b, c := vec.V(centred[t[0]]), vec.V(centred[t[1]]), vec.V(centred[t[2]])
+		if normal, ok := normalOf(a, b, c); ok {
+			m.normals, m.bounds = append(m.normals, normal), append(m.bounds, bounds{a.Min(b).Min(c), a.Max(b).Max(c)})
+			kept = append(kept, t...)
 		}
 	}
 	if len(kept) == 0 {
@@ -71,7 +69,7 @@ func Mesh(positions []math32.Vector3, indices []uint32) (*Shape, error) {
 }
 
 // normalOf works in float64, as a sliver needs. A triangle whose width is lost in rounding has no normal.
-func normalOf(a, b, c math32.Vector3) (normal vec.V, ok bool) {
+func normalOf(a, b, c vec.V) (normal vec.V, ok bool) {
 	ux, uy, uz := float64(b.X)-float64(a.X), float64(b.Y)-float64(a.Y), float64(b.Z)-float64(a.Z)
 	vx, vy, vz := float64(c.X)-float64(a.X), float64(c.Y)-float64(a.Y), float64(c.Z)-float64(a.Z)
 	x, y, z := uy*vz-uz*vy, uz*vx-ux*vz, ux*vy-uy*vx
@@ -91,8 +89,8 @@ func newPieces() pieces { return pieces{convex.NewTriangle(), make([]int32, 0, 4
 func (p *pieces) of(s *Shape, within bounds) iter.Seq[*convex.Shape] { return p.among(s, nil, within) }
 
 // among is quicker than of, given a short list that has all such triangles. Nil is no list.
-func (p *pieces) among(s *Shape, known []surveyed, within bounds) iter.Seq[*convex.Shape] {
-	const short = 32
+func (p *pieces) among(s *Shape, known []*surveyed, within bounds) iter.Seq[*convex.Shape] {
+	const short = 128
 	return func(yield func(*convex.Shape) bool) {
 		if s.mesh == nil {
 			yield(&s.solid)
@@ -102,7 +100,7 @@ func (p *pieces) among(s *Shape, known []surveyed, within bounds) iter.Seq[*conv
 			p.found = s.mesh.AppendOverlapping(p.found, within.box())
 		} else {
 			for _, t := range known {
-				if within.gapTo(s.mesh.bounds(t.triangle)) <= 0 {
+				if within.overlaps(&s.mesh.bounds[t.triangle]) {
 					p.found = append(p.found, t.triangle)
 				}
 			}

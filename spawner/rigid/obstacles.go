@@ -18,7 +18,8 @@ const (
 type surroundings struct {
 	obstacles []obstacle
 	patches   []patch
-	ground    bool // it is solid for the body
+	ground    bool        // it is solid for the body
+	close     []*surveyed // the triangles that it may reach, of the mesh in hand
 	pieces    pieces
 	others    pieces // for a search inside the first
 }
@@ -26,12 +27,14 @@ type surroundings struct {
 // obstacle is a static or kinematic body near B.
 type obstacle struct {
 	encounter
-	from, to  int        // its patches
-	triangles []surveyed // of a mesh, once they are known
+	from, to int // its patches
 }
 
 func newSurroundings() surroundings {
-	return surroundings{obstacles: make([]obstacle, 0, 256), patches: make([]patch, 0, 256), pieces: newPieces(), others: newPieces()}
+	return surroundings{
+		obstacles: make([]obstacle, 0, 256), patches: make([]patch, 0, 256), close: make([]*surveyed, 0, 1024),
+		pieces: newPieces(), others: newPieces(),
+	}
 }
 
 // collideObstacles adds the contacts of a body with obstacles. It returns at least how far its centre
@@ -43,9 +46,7 @@ func (w *World) collideObstacles(s *scratch, out *batch, rank int32, drop float3
 	for _, slot := range s.found {
 		if a := w.body(slot); a.meets(b) {
 			resize(&s.obstacles, len(s.obstacles)+1)
-			o := &s.obstacles[len(s.obstacles)-1]
-			o.triangles = nil
-			o.begin(a, b, drop)
+			s.obstacles[len(s.obstacles)-1].begin(a, b, drop)
 		}
 	}
 	clearance, s.ground = math.MaxFloat32, w.ground && b.meets(w.list.bodies[groundRank])
@@ -61,7 +62,7 @@ func (w *World) collideObstacles(s *scratch, out *batch, rank int32, drop float3
 		case o.a.shape.mesh != nil:
 			gap = s.findMeshPatches(o, survey, &out.surveys)
 		default:
-			gap = s.findPatch(o, &o.a.shape.solid)
+			gap = s.findPatch(o, &o.a.shape.solid, new(false))
 		}
 		if o.to = len(s.patches); o.a.moving() {
 			gap = -b.shape.solid.Depth
@@ -111,10 +112,10 @@ func (w *World) keepContacts(out *batch, e *encounter, rank int32) (gap float32,
 }
 
 // findPatch adds the patch of a piece of an obstacle if it has one, and returns at least their gap.
-func (s *scratch) findPatch(o *obstacle, piece *convex.Shape) (gap float32) {
+func (s *scratch) findPatch(o *obstacle, piece *convex.Shape, open *bool) (gap float32) {
 	p := &s.patch
 	met := o.meet(s.collider, piece, vec.V{}, p)
-	if gap = p.gap; met && s.weld(&o.encounter, piece, p) {
+	if gap = p.gap; met && s.weld(&o.encounter, piece, p, open) {
 		s.addPatch(o, p)
 	}
 	return gap

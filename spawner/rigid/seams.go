@@ -10,14 +10,20 @@ import (
 // are triangles or solids, of one body or of several, or whether they share their corners.
 
 // weld turns a patch on a hidden edge or side of a piece into one on its open face, and reports
-// whether a patch is left. The collider must be as meet left it.
-func (s *scratch) weld(e *encounter, piece *convex.Shape, p *patch) bool {
+// whether a patch is left. The collider must be as meet left it. Open remembers that the face of a triangle
+// has been found to be no seam.
+func (s *scratch) weld(e *encounter, piece *convex.Shape, p *patch, open *bool) bool {
 	if piece.Kind == convex.Sphere || e.a.shape.mesh == nil && len(s.obstacles) == 1 && !s.ground {
+		return true
+	}
+	isFace := piece.HasFace(p.normal)
+	if isFace && *open {
 		return true
 	}
 	site := e.site(p)
 	hidden := func(normal vec.V) bool { return s.hides(e, piece, site, normal) }
 	if !hidden(p.normal) {
+		*open = *open || isFace
 		return true
 	}
 	s.collider.Shift(e.pos)
@@ -39,8 +45,8 @@ func (s *scratch) weld(e *encounter, piece *convex.Shape, p *patch) bool {
 // is if it lies on or behind the face of another piece, which goes on from there towards B.
 func (s *surroundings) hides(e *encounter, piece *convex.Shape, site, normal vec.V) bool {
 	a, tolerance := e.a, e.b.margin()
-	inset, isFace := piece.FaceAlong(normal, site)
-	if inset > 2*tolerance {
+	isFace := piece.HasFace(normal)
+	if isFace && piece.Inset(normal, site) > 2*tolerance {
 		return false
 	}
 	site = site.AddScaled(normal, piece.Reach(normal)-site.Dot(normal))
@@ -59,11 +65,12 @@ func (s *surroundings) hides(e *encounter, piece *convex.Shape, site, normal vec
 		if o.a.shape.solid.Kind == convex.Sphere || o.a == a && a.shape.mesh == nil {
 			continue
 		}
-		at, up := site, normal
+		at, up, known := site, normal, s.close
 		if o.a != a {
+			known = nil
 			at, up = o.a.axes.Dots(a.axes.Mul(site).Add(a.pos.Sub(o.a.pos))), o.a.axes.Dots(a.axes.Mul(normal))
 		}
-		for other := range s.others.among(o.a.shape, o.triangles, around(at, tolerance)) {
+		for other := range s.others.among(o.a.shape, known, around(at, tolerance)) {
 			if other.Reach(up)-at.Dot(up) < tolerance/50+1e-6*other.Radius {
 				continue
 			}

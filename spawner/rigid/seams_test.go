@@ -240,3 +240,17 @@ func TestABodyPassesACrackAndASmallStepButNotAKerb(t *testing.T) {
 		}
 	}
 }
+
+func TestABodyThatSlidesAlongAKerbGoesOnWhereOnlyASeamIsLeft(t *testing.T) {
+	for _, shape := range assorted(t, 1) {
+		var s soup
+		s.block(v(-9, -1, -9), v(0, 0, 19))
+		s.block(v(0, -1, -9), v(29, 0, 19))
+		s.block(v(0, 0, -9), v(1, 1, 2))
+		w := newWorld(t, rigid.Options{NoGround: true, Gravity: new(v(2, -g, 0))})
+		spawn(t, w, obstacle(s.shape(t), 0, 0, 0))
+		h := spawn(t, w, rigid.Body{Shape: shape, State: rigid.State{Position: v(-0.5, 0.5, 0), Velocity: v(0, 0, 2.5)}})
+		run(w, 180)
+		near(t, shape.String()+": speed", state(t, w, h).Velocity.X, 4, 0.6)
+	}
+}

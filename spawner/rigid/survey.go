@@ -1,8 +1,6 @@
 package rigid
 
 import (
-	"math"
-
 	"github.com/respawn/respawn/spawner/rigid/internal/vec"
 )
 
@@ -19,6 +17,7 @@ type survey struct {
 type surveyed struct {
 	triangle int32
 	gap      float32 // at least
+	open     bool    // see weld
 }
 
 // surveys is the memory for those of one batch.
@@ -82,19 +81,50 @@ func (s *scratch) findMeshPatches(o *obstacle, old *survey, out *surveys) (least
 			v.triangles[i] = surveyed{triangle: triangle}
 		}
 	}
-	v.pose, o.triangles, least = o.pose, v.triangles, math.MaxFloat32
+	v.pose, s.close = o.pose, s.close[:0]
 	for i := range v.triangles {
 		t := &v.triangles[i]
 		if t.gap -= drift; t.gap >= o.margin+o.motion {
 			continue
 		}
-		if box := mesh.bounds(t.triangle); within.gapTo(box) > 0 {
+		if box := &mesh.bounds[t.triangle]; within.overlaps(box) {
+			// The nearest goes first, as its patch may settle the others.
+			if s.close = append(s.close, t); t.gap < s.close[0].gap {
+				s.close[0], s.close[len(s.close)-1] = t, s.close[0]
+			}
+		} else {
 			t.gap = own.gapTo(box)
-			continue
 		}
-		t.gap = s.findPatch(o, s.pieces.load(mesh, t.triangle))
+	}
+	least = o.margin + o.motion // the gaps that were passed over are wider
+	for _, t := range s.close {
+		t.gap = s.findTrianglePatch(o, t)
 		least = min(least, t.gap)
 	}
-	// The gaps that were passed over are wider than B's motion.
-	return min(least, o.margin+o.motion)
+	return least
+}
+
+// findTrianglePatch is findPatch, with a short cut. All of B is in front of the plane of a patch, so a
+// triangle in that plane can only add points to it, and one far enough behind it has none.
+func (s *scratch) findTrianglePatch(o *obstacle, t *surveyed) (gap float32) {
+	triangle := s.pieces.load(o.a.shape.mesh, t.triangle)
+	for i := o.from; i < len(s.patches); i++ {
+		known := &s.patches[i]
+		level, slack := o.onA(known, known.points[0]).Dot(known.normal), o.b.margin()/20
+		behind := level - triangle.Reach(known.normal)
+		if behind < -slack {
+			continue
+		}
+		if gap = known.gap + behind; gap >= o.margin+o.motion {
+			return gap
+		}
+		if level+triangle.Reach(known.normal.Neg()) < slack && triangle.HasFace(known.normal) {
+			s.collider.Place(triangle, &o.b.shape.solid, o.pos, o.turn)
+			if p := &s.patch; o.meetFace(s.collider, known.normal, known.share, p) {
+				known.join(p, o.turning, o.b.margin())
+			}
+			return gap
+		}
+	}
+	return s.findPatch(o, triangle, &t.open)
 }

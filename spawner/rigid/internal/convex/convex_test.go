@@ -66,10 +66,16 @@ func exhaustiveGap(c *Collider) float32 {
 }
 
 func TestCollisionsAgreeWithAnExhaustiveSearch(t *testing.T) {
-	const trials, tolerance = 1500, 0.01
+	const trials, tolerance = 2400, 0.01
 	c, rng, overlaps := NewCollider(), rand.New(rand.NewPCG(1, 1)), 0
 	for trial := range trials {
-		placeAny(c, rng, anyShape(rng), anyShape(rng))
+		a := anyShape(rng)
+		if trial%3 == 0 {
+			p, q, r := normal(rng), normal(rng), normal(rng)
+			a = NewTriangle()
+			a.SetTriangle(p, q, r, q.Sub(p).Cross(r.Sub(p)).Unit())
+		}
+		placeAny(c, rng, a, anyShape(rng))
 		want := exhaustiveGap(c)
 		dir, gap := c.Separate(10, vec.V{})
 		if !(vec.Abs(gap-gapAlong(c, dir)) < tolerance) {

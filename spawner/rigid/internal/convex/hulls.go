@@ -6,7 +6,7 @@ import "github.com/respawn/respawn/spawner/rigid/internal/vec"
 func (c *Collider) separateHulls(limit float32, guess vec.V) (normal vec.V, gap float32) {
 	normal, gap, settled := c.descend(limit, guess)
 	// A deep overlap has many ways out, and descending finds only the one nearest to its guess.
-	if !settled || gap < -c.b.Depth/2 {
+	if !settled || gap < -c.b.Depth/4 {
 		return c.expand(limit, normal, gap)
 	}
 	return normal, gap

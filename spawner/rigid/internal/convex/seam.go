@@ -33,16 +33,12 @@ func (s *Shape) TipIsBehind(dir vec.V, plane Plane, tolerance float32) bool {
 	return true
 }
 
-// FaceAlong reports whether the shape has a face with this normal, and how far within its rim p lies.
-func (s *Shape) FaceAlong(normal, p vec.V) (inset float32, ok bool) {
-	f := s.facing(normal)
-	if f.Normal.Sub(normal).Len2() > 1e-6 {
-		return 0, false
-	}
-	return s.inset(f, p), true
-}
+// HasFace reports whether the shape has a face with this normal.
+func (s *Shape) HasFace(normal vec.V) bool { return s.facing(normal).Normal.Sub(normal).Len2() <= 1e-6 }
 
-func (s *Shape) inset(f *face, p vec.V) float32 {
+// Inset returns how far p lies within the rim of the face with this normal.
+func (s *Shape) Inset(normal, p vec.V) float32 {
+	f := s.facing(normal)
 	inset, from := float32(math.MaxFloat32), s.verts[f.loop[len(f.loop)-1]]
 	for _, k := range f.loop {
 		inward := f.Normal.Cross(s.verts[k].Sub(from)).Unit()

@@ -29,18 +29,52 @@ func (s *Shape) towardTriangle(p vec.V) (normal vec.V, distance float32) {
 	return offset.Neg().Unit(), offset.Len()
 }
 
-// separateTriangle tries the triangle's own plane first, which is the answer if B's lowest corner is over it.
+// separateTriangle tries the triangle's own plane first, which is the answer if B's lowest corner is well over it.
 func (c *Collider) separateTriangle(limit float32) (normal vec.V, gap float32) {
 	f := c.a.side(c.pos)
 	lowest := c.farthestOfB(f.Normal.Neg())
-	if gap = f.Height(lowest); gap > limit || gap > -c.b.Depth/2 && encloses(c.a.verts, c.a.faces[0].Normal, lowest) {
+	gap = f.Height(lowest)
+	if gap > limit || encloses(c.a.verts, c.a.faces[0].Normal, lowest) && (gap >= 0 || c.a.Inset(f.Normal, lowest) > -4*gap) {
 		return f.Normal, gap
+	}
+	if c.b.Kind == Box {
+		return c.separateTriangleAndBox(limit, f.Normal, gap)
 	}
 	guess, _ := c.a.towardTriangle(c.pos)
 	if normal, g := c.separateHulls(limit, guess); g > gap+c.closeEnough() {
 		return normal, g
 	}
 	return f.Normal, gap
+}
+
+// separateTriangleAndBox tries the 12 axes that may beat the triangle's normal and its gap: the box's 3 face
+// normals, and the 9 cross products of their edges. It works in the box's frame.
+func (c *Collider) separateTriangleAndBox(limit float32, normal vec.V, gap float32) (vec.V, float32) {
+	half, clearly := c.b.half, 2e-3*c.b.Depth
+	var v [5]vec.V
+	for i, corner := range c.a.verts[:3] {
+		v[i] = c.rot.Dots(corner.Sub(c.pos))
+	}
+	v[3], v[4] = v[0], v[1]
+	ahead, behind := v[0].Min(v[1]).Min(v[2]), v[0].Neg().Min(v[1].Neg()).Min(v[2].Neg())
+	if gaps := ahead.Max(behind).Sub(half); gaps.Greatest() > gap+clearly {
+		k := longest(gaps)
+		normal, gap = c.rot[k].Scale(vec.Sign(behind.Sub(ahead).Dot(vec.Axis(k)))), gaps.Greatest()
+	}
+	// Each round crosses one edge of the triangle with all three of the box. Parallel edges give no axis.
+	for i := 0; i < 3 && gap <= limit; i++ {
+		edge := v[i+1].Sub(v[i]).Unit()
+		e, own, opposite := edge.Abs(), v[i].Cross(edge), v[i+2].Cross(edge)
+		width := vec.V{X: half.Y*e.Z + half.Z*e.Y, Y: half.Z*e.X + half.X*e.Z, Z: half.X*e.Y + half.Y*e.X}
+		middle := own.Add(opposite)
+		gaps := middle.Abs().Sub(own.Sub(opposite).Abs()).Scale(0.5).Sub(width).Sub(vec.Splat(c.closeEnough() / 4))
+		x, y, z := e.X*e.X+1e-20, e.Y*e.Y+1e-20, e.Z*e.Z+1e-20
+		if gaps = gaps.Div(vec.V{X: vec.Sqrt(y + z), Y: vec.Sqrt(x + z), Z: vec.Sqrt(x + y)}); gaps.Greatest() > gap+clearly {
+			axis := vec.Axis(longest(gaps))
+			normal, gap = c.rot.Mul(axis.Cross(edge).Unit()).Scale(vec.Sign(middle.Dot(axis))), gaps.Greatest()
+		}
+	}
+	return normal, gap
 }
 
 // nearestOnEdge returns the point of an edge that is nearest the origin, and a bit for each corner

@@ -80,6 +80,9 @@ func (a V) Least() float32 { return min(a.X, a.Y, a.Z) }
 // Greatest returns the greatest component.
 func (a V) Greatest() float32 { return -min(-a.X, -a.Y, -a.Z) }
 
+// AnyNegative returns 1 if any component has its sign bit set, and otherwise 0.
+func (a V) AnyNegative() int { return Negative(a.X) | Negative(a.Y) | Negative(a.Z) }
+
 // Tangents returns unit vectors s and t with s × t = a, for a unit vector a.
 func (a V) Tangents() (s, t V) {
 	sign := Sign(a.Z)
