@@ -21,6 +21,9 @@ func (s *scratch) weld(e *encounter, piece *convex.Shape, p *patch, open *bool) 
 		return true
 	}
 	site := e.site(p)
+	if !isFace { // it hangs on an edge or a corner, which need not be among its points
+		site = piece.TipNear(p.normal, site, e.b.margin())
+	}
 	hidden := func(normal vec.V) bool { return s.hides(e, piece, site, normal) }
 	if !hidden(p.normal) {
 		*open = *open || isFace
@@ -45,9 +48,12 @@ func (s *scratch) weld(e *encounter, piece *convex.Shape, p *patch, open *bool) 
 // is if it lies on or behind the face of another piece, which goes on from there towards B.
 func (s *surroundings) hides(e *encounter, piece *convex.Shape, site, normal vec.V) bool {
 	a, tolerance := e.a, e.b.margin()
-	isFace := piece.HasFace(normal)
-	if isFace && piece.Inset(normal, site) > 2*tolerance {
-		return false
+	// A body that has sunk into a floor, or is set to, meets the sides under it some way down.
+	isFace, within := piece.HasFace(normal), tolerance
+	if isFace {
+		if within += tolerance + e.b.shape.solid.Depth/2; piece.Inset(normal, site) > within {
+			return false
+		}
 	}
 	site = site.AddScaled(normal, piece.Reach(normal)-site.Dot(normal))
 	covers := func(front convex.Plane) bool {
@@ -70,11 +76,13 @@ func (s *surroundings) hides(e *encounter, piece *convex.Shape, site, normal vec
 			known = nil
 			at, up = o.a.axes.Dots(a.axes.Mul(site).Add(a.pos.Sub(o.a.pos))), o.a.axes.Dots(a.axes.Mul(normal))
 		}
-		for other := range s.others.among(o.a.shape, known, around(at, tolerance)) {
-			if other.Reach(up)-at.Dot(up) < tolerance/50+1e-6*other.Radius {
+		for other := range s.others.among(o.a.shape, known, around(at, within)) {
+			rise := other.Reach(up) - at.Dot(up)
+			if rise < tolerance/50+1e-6*other.Radius {
 				continue
 			}
-			if _, distance := other.Toward(at); distance > tolerance {
+			// B can reach under a ledge that is narrower than it is far.
+			if _, distance := other.Toward(at); distance > min(within, tolerance+rise/2) {
 				continue
 			}
 			front := other.Front(o.pos)

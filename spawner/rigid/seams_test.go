@@ -254,3 +254,39 @@ func TestABodyThatSlidesAlongAKerbGoesOnWhereOnlyASeamIsLeft(t *testing.T) {
 		near(t, shape.String()+": speed", state(t, w, h).Velocity.X, 4, 0.6)
 	}
 }
+
+func TestAThinBodyTipsOffALedgeOnlyIfItsCentreIsPastIt(t *testing.T) {
+	for seed := range 60 * *thoroughness {
+		rng, w := seeded(seed), newWorld(t, rigid.Options{Threads: 1, NoGround: true})
+		spawn(t, w, obstacle(terrain(1<<(seed%6), 8, flat).shape(t), -4, 0, 0))
+		thickness, past := 0.01+0.05*rng.Float32(), (0.03+0.2*rng.Float32())*float32(seed/6%2*2-1)
+		b := at([]*rigid.Shape{box(t, 1.5, thickness, 1), fit(t, cylinder(12, 0.7, thickness))}[rng.IntN(2)], past, 0.05, 4*rng.Float32()-2)
+		b.Rotation = rotation(v(0, 1, 0), 6*rng.Float32())
+		h := spawn(t, w, b)
+		if run(w, 180); (state(t, w, h).Position.Y < -1) != (past > 0) || past < 0 && w.Stats().Awake > 0 {
+			t.Errorf("seed %d, %v, %v m past the edge: %+v", seed, b.Shape, past, state(t, w, h))
+		}
+	}
+}
+
+// However a body tumbles and bounces on level ice, nothing may change its speed along it.
+func TestABodyThrownOnIceInPiecesKeepsItsCourse(t *testing.T) {
+	for name, pieces := range floors(t) {
+		w := newWorld(t, rigid.Options{Threads: 1, NoGround: true})
+		for _, piece := range pieces {
+			spawn(t, w, piece)
+		}
+		for seed := range 40 * *thoroughness {
+			rng := seeded(seed)
+			b := rigid.Body{Shape: anySolid(t, rng, 0.2+rng.Float32()).Shape, Restitution: float32(seed%2) * rng.Float32()}
+			b.Position, b.Rotation, b.Spin = v(rng.Float32(), 2, rng.Float32()), anyRotation(rng), scaled(direction(rng), 10*rng.Float32())
+			b.Velocity = v(24*rng.Float32()-12, -15*rng.Float32(), 24*rng.Float32()-12)
+			h := spawn(t, w, b)
+			run(w, 120)
+			got := state(t, w, h).Velocity
+			got.Y = b.Velocity.Y
+			nearVector(t, fmt.Sprintf("%s, seed %d, %v: velocity", name, seed, b.Shape), got, b.Velocity, 0.1)
+			check(t, w.Release(h))
+		}
+	}
+}

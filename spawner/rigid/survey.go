@@ -1,8 +1,6 @@
 package rigid
 
-import (
-	"github.com/respawn/respawn/spawner/rigid/internal/vec"
-)
+import "github.com/respawn/respawn/spawner/rigid/internal/vec"
 
 // survey is the triangles of a mesh that lie round a body, in the mesh's frame. It is handed from step to
 // step, so that the mesh's tree is searched only now and then, and a triangle is looked at again only

@@ -71,7 +71,8 @@ func TestCollisionsAgreeWithAnExhaustiveSearch(t *testing.T) {
 	for trial := range trials {
 		a := anyShape(rng)
 		if trial%3 == 0 {
-			p, q, r := normal(rng), normal(rng), normal(rng)
+			size := float32(1 + trial%2*4)
+			p, q, r := normal(rng).Scale(size), normal(rng).Scale(size), normal(rng).Scale(size)
 			a = NewTriangle()
 			a.SetTriangle(p, q, r, q.Sub(p).Cross(r.Sub(p)).Unit())
 		}

@@ -23,7 +23,7 @@ func newHull(c *crate, p *polytope) *Shape {
 		f.Offset = farthest(s.verts, f.Normal).Dot(f.Normal)
 		s.faces, s.Depth = append(s.faces, f), min(s.Depth, f.Offset)
 	}
-	s.mesh = newHullMesh(s.verts, p.triangles, corners)
+	s.adjacency = newAdjacency(s.verts, p.triangles, corners)
 	return s
 }
 

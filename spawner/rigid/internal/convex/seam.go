@@ -22,9 +22,28 @@ func (s *Shape) Front(p vec.V) Plane {
 	return best.Plane
 }
 
-// TipIsBehind reports whether the face, edge or corner that lies farthest along dir is on or behind a plane.
+// The tip of a shape along a direction is the face, edge or corner that lies farthest along it, to within
+// this share of a tolerance.
+const tipDepth = 0.25
+
+// TipNear returns the point on the rim of a tip that is nearest to p.
+func (s *Shape) TipNear(dir, p vec.V, tolerance float32) vec.V {
+	summit, loop := s.farthest(dir), s.facing(dir).loop
+	top, nearest, from := summit.Dot(dir)-tipDepth*tolerance, summit.Sub(p), s.verts[loop[len(loop)-1]]
+	for _, k := range loop {
+		if to := s.verts[k]; from.Dot(dir) >= top && to.Dot(dir) >= top {
+			if offset, _ := nearestOnEdge(from.Sub(p), to.Sub(p)); offset.Len2() < nearest.Len2() {
+				nearest = offset
+			}
+		}
+		from = s.verts[k]
+	}
+	return p.Add(nearest)
+}
+
+// TipIsBehind reports whether a tip is on or behind a plane.
 func (s *Shape) TipIsBehind(dir vec.V, plane Plane, tolerance float32) bool {
-	top := s.Reach(dir) - tolerance/4
+	top := s.Reach(dir) - tipDepth*tolerance
 	for _, k := range s.facing(dir).loop {
 		if v := s.verts[k]; v.Dot(dir) >= top && plane.Height(v) > tolerance {
 			return false

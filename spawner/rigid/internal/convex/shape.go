@@ -29,10 +29,10 @@ type Shape struct {
 	Centre vec.V
 	Turn   vec.Quat
 
-	half  vec.V // of a box
-	verts []vec.V
-	faces []face
-	mesh  *hullMesh // of a hull
+	half      vec.V // of a box
+	verts     []vec.V
+	faces     []face
+	adjacency *adjacency // of a hull
 }
 
 // Plane is the points x with Normal·x = Offset.

@@ -9,8 +9,8 @@ import (
 // cellsPerSide is the fineness of a hull's table of directions.
 const cellsPerSide = 32
 
-// hullMesh says how the corners of a hull are joined, so that no search need visit them all.
-type hullMesh struct {
+// adjacency says how the corners of a hull are joined, so that no search need visit them all.
+type adjacency struct {
 	neighbours [][]uint8  // by vertex
 	faces      [][]uint16 // by vertex: those that it lies in
 	// The vertices that are farthest along some direction in each cell, with repeats to make four. If there
@@ -20,9 +20,9 @@ type hullMesh struct {
 
 const tooMany = maxVertices
 
-// newHullMesh takes the vertices that lie in each face.
-func newHullMesh(verts []vec.V, triangles []triangle, inFaces [][]uint8) *hullMesh {
-	m := &hullMesh{neighbours: make([][]uint8, len(verts)), faces: make([][]uint16, len(verts))}
+// newAdjacency takes the vertices that lie in each face.
+func newAdjacency(verts []vec.V, triangles []triangle, inFaces [][]uint8) *adjacency {
+	m := &adjacency{neighbours: make([][]uint8, len(verts)), faces: make([][]uint16, len(verts))}
 	for _, t := range triangles {
 		for i, from := range t.corners {
 			m.neighbours[from] = append(m.neighbours[from], t.corners[(i+1)%3])
@@ -52,7 +52,7 @@ func newHullMesh(verts []vec.V, triangles []triangle, inFaces [][]uint8) *hullMe
 
 // appendSummits spreads from the vertices found so far to the others that are farthest along some direction
 // of a cell. Those of one vertex are what is left when the cell is clipped by each of its edges.
-func (m *hullMesh) appendSummits(found []uint8, verts []vec.V, corners [4]vec.V) []uint8 {
+func (m *adjacency) appendSummits(found []uint8, verts []vec.V, corners [4]vec.V) []uint8 {
 	var buffers [2][32]vec.V
 	for next := 0; next < len(found) && len(found) <= 4; next++ {
 		for _, v := range m.neighbours[found[next]] {
@@ -71,7 +71,7 @@ func (m *hullMesh) appendSummits(found []uint8, verts []vec.V, corners [4]vec.V)
 	return found
 }
 
-// cell returns the place of a direction in hullMesh.summits: where it meets the front or the back of an
+// cell returns the place of a direction in adjacency.summits: where it meets the front or the back of an
 // octahedron, as seen along z.
 func cell(dir vec.V) uint {
 	scale := cellsPerSide / 2 * (1 - 1e-6) / (vec.Abs(dir.X) + vec.Abs(dir.Y) + vec.Abs(dir.Z))
@@ -91,7 +91,7 @@ func cellCorners(cell int) (corners [4]vec.V, used bool) {
 }
 
 // climb follows the edges from a vertex to the one that lies farthest along dir.
-func (m *hullMesh) climb(verts []vec.V, best uint8, dir vec.V) uint8 {
+func (m *adjacency) climb(verts []vec.V, best uint8, dir vec.V) uint8 {
 	for height := verts[best].Dot(dir); ; {
 		from := best
 		for _, i := range m.neighbours[from] {
@@ -107,9 +107,9 @@ func (m *hullMesh) climb(verts []vec.V, best uint8, dir vec.V) uint8 {
 
 // summit returns the vertex of a hull that lies farthest along dir.
 func (s *Shape) summit(dir vec.V) uint8 {
-	k := &s.mesh.summits[cell(dir)]
+	k := &s.adjacency.summits[cell(dir)]
 	if k[3] == tooMany {
-		return s.mesh.climb(s.verts, k[0], dir)
+		return s.adjacency.climb(s.verts, k[0], dir)
 	}
 	// Sign bits choose, as no processor could predict the branches.
 	a, b, c, d := s.verts[k[0]].Dot(dir), s.verts[k[1]].Dot(dir), s.verts[k[2]].Dot(dir), s.verts[k[3]].Dot(dir)
@@ -154,7 +154,7 @@ func (s *Shape) facing(dir vec.V) *face {
 	summit := s.summit(dir)
 	top := s.verts[summit].Dot(dir) - 1e-3*s.Radius
 	best, bestScore := &s.faces[0], float32(-1)
-	for _, i := range s.mesh.faces[summit] {
+	for _, i := range s.adjacency.faces[summit] {
 		f := &s.faces[i]
 		score := f.Normal.Dot(dir)
 		if score > 0 {

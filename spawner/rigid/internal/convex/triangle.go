@@ -34,7 +34,8 @@ func (c *Collider) separateTriangle(limit float32) (normal vec.V, gap float32) {
 	f := c.a.side(c.pos)
 	lowest := c.farthestOfB(f.Normal.Neg())
 	gap = f.Height(lowest)
-	if gap > limit || encloses(c.a.verts, c.a.faces[0].Normal, lowest) && (gap >= 0 || c.a.Inset(f.Normal, lowest) > -4*gap) {
+	over := gap > -c.b.Depth/4 && encloses(c.a.verts, c.a.faces[0].Normal, lowest)
+	if gap > limit || over && (gap >= 0 || c.a.Inset(f.Normal, lowest) > -4*gap) {
 		return f.Normal, gap
 	}
 	if c.b.Kind == Box {
