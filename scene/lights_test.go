@@ -64,6 +64,7 @@ func plainMatte() *material.Standard {
 
 var lampKinds = map[string]func() core.INode{
 	"point":       func() core.INode { return light.NewPoint(&math32.Color{R: 1, G: 0.3}, 1) },
+	"ambient":     func() core.INode { return light.NewAmbient(&math32.Color{R: 1, B: 1}, 0.2) },
 	"directional": func() core.INode { return light.NewDirectional(&math32.Color{G: 1, B: 0.3}, 0.2) },
 	"spot in a group": func() core.INode {
 		spot := light.NewSpot(&math32.Color{R: 0.3, B: 1}, 2)

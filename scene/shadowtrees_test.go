@@ -241,3 +241,34 @@ func TestShadowsOfMeshesLeaveNoGLObjects(t *testing.T) {
 		objects = n
 	}
 }
+
+func TestOnlySolidGraphicsThatKeepTheirShapeCast(t *testing.T) {
+	s, wire := newStudio(t), plainMatte()
+	wire.SetWireframe(true)
+	morphed := geometry.NewMorphGeometry(geometry.NewCube(1))
+	morphed.AddMorphTargets(geometry.NewCube(2))
+	s.root.Add(plainCard(0, 0, material.NewBasic())).Add(plainCard(3, 0, wire)).Add(graphic.NewMesh(morphed, plainMatte()))
+	s.root.Add(graphic.NewLines(geometry.NewCube(1), material.NewBasic())).Add(graphic.NewSprite(1, 1, plainMatte()))
+	s.root.Add(graphic.NewPoints(geometry.NewCube(1), material.NewPoint(math32.NewColor("red"))))
+	s.shadows = scene.NewShadows(s.sun, 8, 64)
+	defer s.shadows.Close()
+	s.shadows.Add(s.root)
+	s.render(s.renderer.Render)
+	want(t, "triangles, which are the unlit card's", s.shadows.DrawnTriangles(), 2)
+}
+
+func TestAGlowingPrefabWithShadowsHasItsShaderBeforeItsFirstSpawn(t *testing.T) {
+	s := newStudio(t)
+	bullets := lampPool(func() core.INode { return core.NewNode().Add(plainCube()).Add(lampKinds["point"]()) }, recycling)
+	s.root.Add(bullets)
+	s.shadows = scene.NewShadows(s.sun, 8, 64)
+	defer s.shadows.Close()
+	s.shadows.Add(bullets)
+	s.render(s.renderer.Render)
+	want(t, "pixels before it", covered(window.Capture()), 0)
+	built := programs()
+	_, _, _ = bullets.Spawn(scene.Pose{})
+	s.render(s.renderer.Render)
+	want(t, "shaders", programs(), built)
+	want(t, "triangles cast", s.shadows.DrawnTriangles(), 12)
+}
