@@ -6,7 +6,9 @@ import (
 )
 
 // Builtins returns the names of the built-in scenes, which are files in assets/scenes.
-func Builtins() []string { return []string{"cubes", "runner", "bullets", "fountain", "heap", "herd"} }
+func Builtins() []string {
+	return []string{"cubes", "runner", "bullets", "fountain", "heap", "herd", "horde"}
+}
 
 // Sparks is the pool of a game whose objects are thrown, as in a scene without one.
 const Sparks = "sparks"
@@ -16,6 +18,7 @@ func games() map[string][]string {
 	return map[string][]string{
 		"runner":  {"coins", "barriers", "chunks", "player", Sparks},
 		"bullets": {"bullets", "drones", "flashes", "turret", Sparks},
+		"horde":   {"enemies"},
 	}
 }
 

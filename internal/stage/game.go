@@ -58,6 +58,8 @@ func (st *Stage) start() (Game, error) {
 		return st.playFile(newRunner)
 	case "bullets":
 		return st.playFile(newBullets)
+	case "horde":
+		return st.playHorde(), nil
 	}
 	return st.playFile(nil)
 }

@@ -153,7 +153,7 @@ func TestEndurance(t *testing.T) {
 				continue // minutes each, nearly all in the same solver
 			}
 			t.Run(name+"/"+mode.String(), func(t *testing.T) {
-				st := play(t, name, map[string]int{"fountain": 1000, "heap": 100}[name], mode)
+				st := play(t, name, map[string]int{"fountain": 1000, "heap": 100, "horde": 200}[name], mode)
 				run(st, 1000)
 				heap, goroutines := usage()
 				run(st, steps)
