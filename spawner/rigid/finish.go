@@ -6,7 +6,7 @@ import (
 	"github.com/respawn/respawn/spawner/rigid/internal/vec"
 )
 
-// finish moves bodies to where the solver took them.
+// finish moves bodies, and their objects, to where the solver took them.
 func (w *World) finish(s *scratch, lo, hi int32) {
 	// Slower than gravity makes a body in a third of a step, so that a falling one is never still.
 	stillSpeed, drop := w.gravity.Len()*dt/3, w.drop()
@@ -24,10 +24,15 @@ func (w *World) finish(s *scratch, lo, hi int32) {
 		b.setVelocity(m.velocity.linear.Scale(1/(1+b.damping*dt)), m.velocity.angular.Scale(1/(1+b.spinDamping*dt)))
 		b.turnBy(m.shift.angular)
 		w.list.bounds[rank] = b.reach(drop)
-		w.placeObject(b)
 
 		if b.rest = 0; b.still(m.shift, m.velocity != m.free, stillSpeed) {
 			b.rest = w.islands.nodes[rank].rest + 1
+		}
+	}
+	// In a short loop of their own, the objects' cache misses overlap.
+	for rank := max(lo, groundRank+1); rank < hi && len(w.bindings) > 0; rank++ {
+		if w.islands.moves(rank) {
+			w.placeObject(w.list.bodies[rank])
 		}
 	}
 }
@@ -35,8 +40,7 @@ func (w *World) finish(s *scratch, lo, hi int32) {
 // confine returns as much of a shift as leaves a body's centre above the ground and outside every obstacle.
 func (w *World) confine(s *scratch, b *body, shift vec.V) vec.V {
 	depth := b.shape.solid.Depth
-	safe := shift.Len() < w.contacts.clearances[b.rank]-depth/4 && w.list.bounds[b.rank].holds(b.pos.Add(shift))
-	if !safe && w.obstacles.Len() > 0 {
+	if w.obstacles.Len() > 0 && (shift.Len() >= w.contacts.clearances[b.rank]-depth/4 || !w.list.bounds[b.rank].holds(b.pos.Add(shift))) {
 		shift = w.keepOut(s, b, shift)
 	}
 	if w.ground && b.meets(w.list.bodies[groundRank]) {
