@@ -24,11 +24,15 @@ func (s *scratch) weld(e *encounter, piece *convex.Shape, p *patch, open *bool) 
 	if !isFace { // it hangs on an edge or a corner, which need not be among its points
 		site = piece.TipNear(p.normal, site, e.b.margin())
 	}
-	hidden := func(normal vec.V) bool { return s.hides(e, piece, site, normal) }
-	if !hidden(p.normal) {
+	if !s.hides(e, piece, site, p.normal) {
 		*open = *open || isFace
 		return true
 	}
+	if isFace && piece.Kind == convex.Triangle {
+		return false
+	}
+	// The face of a triangle has no rival, and is judged once its points are known.
+	hidden := func(normal vec.V) bool { return piece.Kind != convex.Triangle && s.hides(e, piece, site, normal) }
 	s.collider.Shift(e.pos)
 	normal, ok := s.collider.OpenFace(site, e.b.margin(), min(p.gap, 0)-2*e.margin, hidden)
 	if !ok {
@@ -40,8 +44,8 @@ func (s *scratch) weld(e *encounter, piece *convex.Shape, p *patch, open *bool) 
 	if !met && (gap > e.margin+e.sweep || !e.meetFace(s.collider, normal, 0, p)) {
 		return false
 	}
-	site = e.site(p)
-	return !hidden(normal)
+	*open = *open || !s.hides(e, piece, e.site(p), normal)
+	return *open
 }
 
 // hides reports whether the part of a piece that looks along normal, at site, is inside the surface. It

@@ -9,7 +9,12 @@ import (
 // What follows tells the surface of several shapes that lie flush from the seams between them.
 
 // Reach returns how far the shape reaches along a unit vector.
-func (s *Shape) Reach(dir vec.V) float32 { return s.farthest(dir).Dot(dir) }
+func (s *Shape) Reach(dir vec.V) float32 {
+	if s.Kind == Triangle {
+		return (*vec.Mat)(s.verts).Dots(dir).Greatest()
+	}
+	return s.farthest(dir).Dot(dir)
+}
 
 // Front returns the plane of the face that p is highest over. A sphere has none.
 func (s *Shape) Front(p vec.V) Plane {
