@@ -2,11 +2,12 @@ package main_test
 
 import (
 	"image"
+	"strings"
 	"testing"
 )
 
 func TestTheHordeHasOneStateAndAllocatesNothing(t *testing.T) {
-	const flags = "-scene horde -warmup 200 -frames 20 "
+	const flags = "-scene horde -frames 20 "
 	drawn := measured(t, flags+"-window 320x180")
 	if drawn.BytesPerFrame != 0 {
 		t.Errorf("a frame allocates %v bytes", drawn.BytesPerFrame)
@@ -15,6 +16,12 @@ func TestTheHordeHasOneStateAndAllocatesNothing(t *testing.T) {
 		if got := measured(t, flags+"-headless "+other); got.StateHash != drawn.StateHash {
 			t.Errorf("%s: the state is %s, and pooled it is %s", other, got.StateHash, drawn.StateHash)
 		}
+	}
+}
+
+func TestTheHordeRefusesALifetime(t *testing.T) {
+	if _, stderr, status := respawn(t, "-scene", "horde", "-headless", "-lifetime", "1s"); status == 0 || !strings.Contains(stderr, "no lifetime") {
+		t.Errorf("status %d: %s", status, stderr)
 	}
 }
 

@@ -22,7 +22,6 @@ func main() {
 	win := window.Get().(*window.GlfwWindow)
 	render, hud := game.Must(scene.NewRenderer(win.Gls())), game.Must(overlay.New(win.Gls()))
 	g := game.New(scene.SetOptions{}, 1, game.Load("models/creature.glb"), 2000)
-
 	paused := false
 	win.Subscribe(window.OnKeyUp, func(_ string, e any) { g.Key(e.(*window.KeyEvent).Key, false) })
 	win.Subscribe(window.OnKeyDown, func(_ string, e any) {
@@ -37,14 +36,14 @@ func main() {
 			g.Key(key, true)
 		}
 	})
+	width, height := win.GetFramebufferSize() // which allocates, so not in each frame
+	win.Subscribe(window.OnWindowSize, func(string, any) { width, height = win.GetFramebufferSize() })
 	rayAt := func(x, y float32) scene.Ray {
-		width, height := win.GetSize()
-		return scene.PixelRay(g.Camera, x, y, float32(width), float32(height))
+		scaleX, scaleY := win.GetScale() // from the cursor's units to pixels
+		return scene.PixelRay(g.Camera, x*float32(scaleX), y*float32(scaleY), float32(width), float32(height))
 	}
 	win.Subscribe(window.OnCursor, func(_ string, e any) { g.Aim(rayAt(e.(*window.CursorEvent).Xpos, e.(*window.CursorEvent).Ypos)) })
 	win.Subscribe(window.OnMouseDown, func(_ string, e any) { g.Select(rayAt(e.(*window.MouseEvent).Xpos, e.(*window.MouseEvent).Ypos)) })
-	width, height := win.GetFramebufferSize() // which allocates, so not in each frame
-	win.Subscribe(window.OnWindowSize, func(string, any) { width, height = win.GetFramebufferSize() })
 
 	for last := time.Now(); !win.ShouldClose(); win.PollEvents() {
 		elapsed := time.Since(last)

@@ -59,7 +59,7 @@ func (st *Stage) start() (Game, error) {
 	case "bullets":
 		return st.playFile(newBullets)
 	case "horde":
-		return st.playHorde(), nil
+		return st.playHorde()
 	}
 	return st.playFile(nil)
 }

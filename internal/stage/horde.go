@@ -1,19 +1,25 @@
 package stage
 
 import (
+	"fmt"
+
 	"github.com/g3n/engine/camera"
 	"github.com/g3n/engine/window"
 
 	"github.com/respawn/respawn/examples/horde/game"
+	"github.com/respawn/respawn/pool"
 	"github.com/respawn/respawn/scene"
 	"github.com/respawn/respawn/scene/overlay"
 )
 
 // playHorde plays the game of examples/horde, which knows nothing of this program.
-func (st *Stage) playHorde() Game {
-	o := st.Options
+func (st *Stage) playHorde() (Game, error) {
+	o, enemies := st.Options, st.Scene.Pools[0].Options
+	if enemies.Lifetime > 0 || enemies.WhenEmpty != pool.Refuse {
+		return Game{}, fmt.Errorf("%s: the game keeps its pool of enemies full, so it takes no lifetime, and when empty it must refuse", st.Scene.Name)
+	}
 	pools := scene.SetOptions{Entities: o.Mode == ECS, Unpooled: o.Mode == Unpooled, Workers: o.Workers}
-	g := game.New(pools, o.Seed, st.Models[0], st.Scene.Pools[0].Options.Size)
+	g := game.New(pools, o.Seed, st.Models[0], enemies.Size)
 	keys := map[window.Key]window.Key{
 		window.KeyW: window.KeyW, window.KeyA: window.KeyA, window.KeyS: window.KeyS, window.KeyD: window.KeyD, window.KeyR: window.KeyR,
 		window.KeyUp: window.KeyW, window.KeyLeft: window.KeyA, window.KeyDown: window.KeyS, window.KeyRight: window.KeyD,
@@ -29,5 +35,5 @@ func (st *Stage) playHorde() Game {
 			}
 			return taken
 		},
-	}
+	}, nil
 }

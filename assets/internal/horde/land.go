@@ -28,7 +28,7 @@ func dusk(color, at vec) vec {
 }
 
 // The game lights and shadows the basin, which is this large. Beyond it the light is baked, which costs a pixel far less.
-const basinRadius = 27
+const basinRadius = 24
 
 // eachTile visits the ground's triangles from near the camera to far, so that no pixel is shaded twice.
 func eachTile(visit func(color, centre, a, b, c vec)) {
@@ -87,8 +87,8 @@ func hills() *gltf.Document {
 		}
 	}
 	for k := range 9 { // along the near edge of the picture
-		at := onGround(2.2*float32(k-4)+hash(k, 20), 11.8+1.6*hash(k, 21))
-		if boulder(at, 0.25+0.7*hash(k, 22), k); k%4 == 2 {
+		at := onGround(1.7*float32(k-4)+hash(k, 20), 9.4+1.6*hash(k, 21))
+		if boulder(at, 0.2+0.55*hash(k, 22), k); k%4 == 2 {
 			crystal(*at.Add(&vec{X: 0.9}), 0.8, k)
 		}
 	}

@@ -27,7 +27,7 @@ func tank() *gltf.Document {
 // bolt flies along +z.
 func bolt() *gltf.Document {
 	m := &mesh{unlit: true}
-	m.addLathe(rgb(0xffffff), vec{}, v(0, 0, 1), 4, section{-1.5, 0}, section{0, 0.11}, section{0.25, 0})
+	m.addLathe(rgb(0xffffff), vec{}, v(0, 0, 1), 4, section{-1.6, 0}, section{0, 0.17}, section{0.35, 0})
 	return document(m)
 }
 

@@ -30,7 +30,7 @@ func fire() image.Image {
 		billow := 0.65*noise(3*x*spread+9, 3*y*spread+t+9) + 0.35*noise(7*x*spread+20, 7*y*spread+2*t+20)
 		body := 1 - ease(r+0.5*(billow-0.5), 0.45, 0.8)
 		heat := body * max(0, 1.35-1.15*t-0.5*r*(1-t)+(0.5+t)*(billow-0.55)) * (1 - ease(t, 0.7, 1))
-		return times(v(1.8*heat, 0.95*heat*heat, 0.42*heat*heat*heat), 1-ease(r, 0.85, 1)), 1
+		return times(v(min(1.15*heat, 0.8), heat*(0.2+0.36*heat), 0.16*heat*heat*heat), 1-ease(r, 0.85, 1)), 1
 	})
 }
 

@@ -55,18 +55,18 @@ type Game struct {
 // New returns a game against so many copies of a creature, which has the clips Walk, Run, Attack and Die.
 func New(opts scene.SetOptions, seed uint64, creature *scene.Model, enemies int) *Game {
 	g := &Game{Set: scene.NewSet(opts), random: rand.New(rand.NewPCG(seed, 0)), found: make([]pool.Handle, 0, enemies)}
-	g.Camera = camera.NewPerspective(1, 1, 200, 38, camera.Vertical)
-	g.Camera.SetPosition(0, 18, 32)
-	g.Camera.LookAt(&vec{Z: -6}, &vec{Y: 1})
+	g.Camera = camera.NewPerspective(1, 1, 200, 32, camera.Vertical)
+	g.Camera.SetPosition(0, 16, 32)
+	g.Camera.LookAt(&vec{Z: -6.5}, &vec{Y: 1})
 	sun := light.NewDirectional(math32.NewColorHex(0xffd2a0), 0.9)
 	sun.SetPosition(-3, 2.4, 1)
 	g.Root.Add(sun).Add(light.NewAmbient(math32.NewColorHex(0x9098ff), 0.45))
-	g.Background, g.Shadows = *math32.NewColorHex(0x17152e), scene.NewShadows(sun, 27, 1024)
+	g.Background, g.Shadows = *math32.NewColorHex(0x17152e), scene.NewShadows(sun, 24, 800)
 
 	g.enemies = Must(scene.NewPool[enemy](g.Set, "enemies", creature, pool.Options{Size: enemies}))
 	g.dead = g.add("dead", creature, 400, 1.2, scene.OverLife{Opacity: []float32{1, 1, 1, 1, 0}})
 	_, _ = g.enemies.Prepare(), g.dead.Prepare() // bake the clips now, and not in a frame
-	g.enemies.SetDetail(2)
+	g.enemies.SetDetail(2.5)
 	g.tanks = g.add("tank", Load("horde/tank.glb"), 1, 0, scene.OverLife{})
 	g.bullets = g.add("bullets", Load("horde/bolt.glb"), 32, 0.7, scene.OverLife{Color: []scene.Color{0xa0ffff, 0x2090ff}})
 	g.debris = g.add("debris", Load("horde/rock.glb"), 64, 2.5, scene.OverLife{Size: []float32{1, 1, 1, 1, 1, 0}})
@@ -116,7 +116,7 @@ func (g *Game) reinforce(nearest, opacity float32) {
 		at := plus(around(float32(valley-valleys/2)*0.7, g.between(nearest, 62)), g.scatter(5.5), 1)
 		e, color := enemy{health: 30, size: g.between(1.05, 1.35), opacity: opacity}, [...]scene.Color{0xffffff, 0x80f0ff, 0xc0ff70}[valley%3]
 		if g.random.IntN(90) == 0 { // a brute
-			e.health, e.size, color = 400, 3, 0xff9080
+			e.health, e.size, color = 400, 3, 0xe8a8ff
 		}
 		_ = g.enemies.SetColor(Must(g.enemies.Spawn(scene.Pose{Position: g.ground(at).Point}.Scaled(e.size), e)), color)
 	}
@@ -167,8 +167,8 @@ func (g *Game) Step() {
 func (g *Game) drive() {
 	old, _ := g.tanks.Transform(g.tank)
 	at, target, aim := old.Position, g.selected, g.aim
-	if !target.Alive() {
-		target, _, _ = g.enemies.Nearest(at, 99, pool.Handle{})
+	if !target.Alive() { // favour what lies ahead, or the tank would spin from side to side
+		target, _, _ = g.enemies.Nearest(*(&vec{Z: 2}).ApplyQuaternion(&old.Rotation).Add(&at), 99, pool.Handle{})
 	}
 	steer := vec{X: g.held[window.KeyD] - g.held[window.KeyA], Z: g.held[window.KeyS] - g.held[window.KeyW]}
 	if !g.Manual { // drive in a circle, and shell each side in turn
@@ -176,9 +176,9 @@ func (g *Game) drive() {
 		steer, aim = scaled(from(at, around(float32(g.steps)*dt, 3)), 0.1), g.enemies.PositionOf(victim)
 	}
 	at.Add(g.tanks.Get(g.tank).Lerp(steer.MultiplyScalar(8*dt), 0.1))
-	ground := g.ground(*at.Clamp(&vec{X: -14, Z: -14}, &vec{X: 14, Z: 9}))
+	ground := g.ground(*at.Clamp(&vec{X: -12, Z: -14}, &vec{X: 12, Z: 7}))
 	pose := scene.Facing(ground.Point, from(at, g.enemies.PositionOf(target)), ground.Normal)
-	pose.Rotation = *old.Rotation.Slerp(&pose.Rotation, 0.25)
+	pose.Rotation = *old.Rotation.Slerp(&pose.Rotation, 0.15)
 	_ = g.tanks.SetTransform(g.tank, pose.Scaled(1))
 
 	if at = plus(ground.Point, ground.Normal, 1.2); g.steps%2 == 0 {
@@ -199,7 +199,7 @@ func (g *Game) chase(h pool.Handle, e *enemy) {
 	at := g.enemies.PositionOf(h)
 	want, clip, speed := from(at, g.tanks.PositionOf(g.tank)), "Walk", float32(1)
 	if distance := want.Length(); distance < 2+e.size/2 {
-		clip, speed, g.health = "Attack", 0, g.health-3*e.size*dt
+		clip, speed, g.health = "Attack", 0, g.health-1.5*e.size*dt
 	} else if distance < 17 || g.Manual {
 		clip, speed = "Run", 2.6
 	}
@@ -211,8 +211,8 @@ func (g *Game) chase(h pool.Handle, e *enemy) {
 	}
 	e.heading.Lerp(new(plus(e.velocity, *want.Normalize(), 2)), 0.1)
 	want = scaled(want, speed)
-	if other, gap, near := g.enemies.Nearest(at, e.size, h); near { // keep apart
-		want = plus(want, from(g.enemies.PositionOf(other), at), 8*(e.size-gap)/(gap+0.01))
+	if other, gap, near := g.enemies.Nearest(at, e.size, h); near { // keep apart; a brute hardly gives way
+		want = plus(want, from(g.enemies.PositionOf(other), at), 11*(e.size-gap)/(gap*e.size*e.size+0.01))
 	}
 	ground := g.ground(plus(at, *e.velocity.Lerp(&want, 4*dt), dt))
 	e.opacity, e.glow = min(e.opacity+dt, 1), 0.85*e.glow
@@ -224,7 +224,7 @@ func (g *Game) chase(h pool.Handle, e *enemy) {
 func (g *Game) hurt(h pool.Handle, damage float32, push vec) {
 	e := g.enemies.Get(h)
 	body, _ := g.enemies.Transform(h)
-	_ = g.numbers.SetFrame(emit(g.numbers, plus(body.Position, vec{Y: e.size}, 1), 0.5+damage/200, plus(vec{Y: 5}, g.scatter(4), 1)), int(damage))
+	_ = g.numbers.SetFrame(emit(g.numbers, plus(body.Position, vec{Y: e.size}, 1), 0.6+damage/200, plus(vec{Y: 5}, g.scatter(4), 1)), int(damage))
 	if e.health, e.glow = e.health-damage, 120; e.health <= 0 { // in a pool of their own, the dead are no targets
 		corpse := Must(g.dead.Spawn(body, scaled(push, 1/e.size)))
 		_ = g.dead.SetColor(corpse, g.enemies.Color(h).Glowing(0))
@@ -250,7 +250,7 @@ func (g *Game) explode(at vec) {
 	}
 	emit(g.rings, plus(at, vec{Y: 1}, 0.7), 1, vec{})
 	_, flash, _ := g.flashes.Spawn(scene.At(at.X, at.Y+3.3, at.Z))
-	flash.SetIntensity(70)
+	flash.SetIntensity(40)
 }
 
 // fall moves a thrown object, which stops where it meets the ground.
@@ -264,10 +264,10 @@ func (g *Game) fall(p *movers, h pool.Handle) (at vec, landed bool) {
 	return at, false
 }
 
-// ground returns the point of the ground that is above or below another.
+// ground returns the point of the ground that is above or below another. A ray from below meets no debris.
 func (g *Game) ground(at vec) rigid.Hit {
-	hit, _ := g.world.Raycast(rigid.Ray{Origin: vec{X: at.X, Y: 20, Z: at.Z}, Direction: vec{Y: -1}})
-	return hit
+	hit, _ := g.world.Raycast(rigid.Ray{Origin: vec{X: at.X, Y: -20, Z: at.Z}, Direction: vec{Y: 1}})
+	return rigid.Hit{Handle: hit.Handle, Point: hit.Point, Normal: scaled(hit.Normal, -1)}
 }
 
 // Key takes a key that goes down or up. The first puts the player in control.
@@ -295,11 +295,12 @@ func (g *Game) Select(ray scene.Ray) {
 
 // Show adds the score and the selection to the overlay.
 func (g *Game) Show(hud *overlay.Overlay) {
-	if !g.tank.Alive() {
+	switch {
+	case !g.tank.Alive():
 		hud.Print(overlay.Warning, "overrun after ", g.steps/spawner.StepsPerSecond, " s, with ", g.kills, " kills. R restarts")
-	} else if g.Manual {
+	case g.Manual:
 		hud.Progress(g.health/100, g.steps/spawner.StepsPerSecond, " s   ", g.kills, " kills   health")
-	} else if hud.Panel {
+	case hud.Panel:
 		hud.Print("WASD drives, the pointer aims the mortar, a click picks the gun's target")
 	}
 	hud.Mark(g.Camera, g.enemies, g.selected)

@@ -92,6 +92,15 @@ func TestItHoldsOffTheHordeByItselfWithoutAllocating(t *testing.T) {
 	}
 }
 
+func TestDebrisIsNoGround(t *testing.T) {
+	g := start(t, scene.SetOptions{}, 1, 1)
+	want := g.ground(vec{X: 5})
+	emit(g.debris, vec{X: 5, Y: 6}, 1, vec{})
+	if g.Step(); g.ground(vec{X: 5}) != want || want.Normal.Y < 0.8 {
+		t.Errorf("under a rock the ground is %v, and without it %v", g.ground(vec{X: 5}), want)
+	}
+}
+
 func TestAPlayerDrivesIsOverrunAndRestarts(t *testing.T) {
 	g := start(t, scene.SetOptions{Entities: true}, 1, 2000)
 	g.Key(window.KeyUnknown, true)
