@@ -83,12 +83,6 @@ func nodeAllocator(opts pool.Options) func() *Node {
 	}
 }
 
-// Unpool is [pool.Pool.Unpool]. The prefabs then no longer record how to reset themselves.
-func (p *PrefabPool[N]) Unpool() error {
-	p.holders = nil
-	return p.Pool.Unpool()
-}
-
 // prefetchNodes asks for the two of a node's six cache lines that a frame uses. Waiting for them is
 // otherwise over half of a large pool's frame.
 func prefetchNodes(nodes []*Node) { prefetch.Each(nodes, graph.FirstDrawn, graph.LastDrawn) }

@@ -79,6 +79,9 @@ func (p *PrefabPool[N]) fill(f *Prefab[N]) error {
 	if err != nil {
 		return err
 	}
+	if p.Pool != nil && p.Options().Unpooled { // it has been switched, and need not record how to reset
+		p.holders = nil
+	}
 	f.member.Destroy()
 	f.Node = n
 	n.SetVisible(false)

@@ -65,7 +65,7 @@ func (s *Shadows) addBatch(b *batch, casts bool) {
 	}
 	if !b.closed {
 		b.receive(s.depths)
-		b.casts, s.batches = casts, append(s.batches, b)
+		b.casts, s.batches = casts && b.model.asset.opaque != 0, append(s.batches, b)
 	}
 }
 

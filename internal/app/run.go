@@ -185,7 +185,7 @@ func (r *run) close() {
 
 // startTiming may be called again, for a new stage: a summary is of one mode and one scene.
 func (r *run) startTiming(frames int) {
-	r.before = r.stage.Totals()
+	r.before = measure.Total(r.stage.Pools)
 	r.recorder = measure.Start(r.stage.Watch, frames)
 	if r.screen != nil {
 		r.screen.overlay.Skip()

@@ -92,7 +92,7 @@ func TestADroppedFileSwapsTheModelAndABadOneLeavesTheSceneRunning(t *testing.T) 
 		s.drop([]string{"rock.mtl", rock})
 		s.typed('m') // while it loads
 		settle(t, s)
-		if got := s.stage.Drawables()[0].Model().Triangles(); got != faces || s.stage.Options.Mode != stage.Mode(faces) || s.screen.state.message != "" {
+		if got := s.stage.Drawables()[0].Model().Triangles(); got != faces || s.stage.Options.Mode != stage.Mode(faces) || s.screen.state.failure {
 			t.Errorf("%d triangles, %v, %q", got, s.stage.Options.Mode, s.screen.state.message)
 		}
 	}

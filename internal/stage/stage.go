@@ -39,23 +39,16 @@ type Stage struct {
 	Models  spec.Models
 	Watch   *measure.Stopwatch
 
-	file  *fileGame      // nil if the game builds its own nodes
-	sizes map[string]int // of the pools, at the start
+	file *fileGame // nil if the game builds its own nodes
 }
 
 // New builds a scene. It may run on any goroutine.
 func New(s *spec.Scene, opts Options, models spec.Models) (_ *Stage, err error) {
-	st := &Stage{Scene: s, Options: opts, Models: models, Watch: new(measure.Stopwatch), sizes: map[string]int{}}
+	st := &Stage{Scene: s, Options: opts, Models: models, Watch: new(measure.Stopwatch)}
 	if st.Game, err = st.start(); err != nil {
 		return nil, err
 	}
 	st.fillIn()
-	for name, p := range st.Pools.All() {
-		st.sizes[name] = p.Stats().Slots
-	}
-	for _, p := range s.Pools {
-		st.sizes[p.Name] = p.Options.Size
-	}
 	return st, nil
 }
 
@@ -65,9 +58,6 @@ func (st *Stage) Step() {
 	st.Game.Step()
 	st.Watch.Enter(measure.Drawing)
 }
-
-// Size returns the size with which a pool was built.
-func (st *Stage) Size(pool string) int { return st.sizes[pool] }
 
 // Drawables returns the pools that show a model.
 func (st *Stage) Drawables() []scene.Drawable { return PoolsOf[scene.Drawable](st) }

@@ -11,6 +11,7 @@ import (
 	"github.com/g3n/engine/math32"
 	"github.com/g3n/engine/window"
 
+	"github.com/respawn/respawn/internal/measure"
 	"github.com/respawn/respawn/internal/scenefile"
 	"github.com/respawn/respawn/internal/stage"
 	"github.com/respawn/respawn/internal/testgl"
@@ -64,8 +65,8 @@ func score(st *stage.Stage) string { return st.Score() }
 func TestTheRunnerPlaysItselfAndStaysExactForHours(t *testing.T) {
 	st := play(t, "runner", 0, stage.ECS)
 	run(st, 1+3*60*60*60)
-	if !strings.HasPrefix(score(st), "162000 m") || st.Totals().Refused != 0 {
-		t.Errorf("after three hours at 15 m/s: %s, with %d refusals", score(st), st.Totals().Refused)
+	if !strings.HasPrefix(score(st), "162000 m") || measure.Total(st.Pools).Refused != 0 {
+		t.Errorf("after three hours at 15 m/s: %s, with %d refusals", score(st), measure.Total(st.Pools).Refused)
 	}
 	var dump strings.Builder
 	if err := st.Dump(&dump); err != nil {
@@ -95,7 +96,7 @@ func TestACrashReleasesEverythingAndTheRunnerRestarts(t *testing.T) {
 				t.Fatal("a minute straight ahead without a crash")
 			}
 		}
-		if live := st.Totals().Active - stats(st, "sparks").Active; live != 0 {
+		if live := measure.Total(st.Pools).Active - stats(st, "sparks").Active; live != 0 {
 			t.Errorf("%v: %d objects outlived the crash", mode, live)
 		}
 		run(st, 50)
@@ -129,7 +130,7 @@ func TestEverySceneGoesOnAfterReleaseAllAndClicksAtAnySize(t *testing.T) {
 					st.Step()
 					st.Pools.ReleaseAll()
 				}
-				if run(st, 700); st.Totals().Active == 0 {
+				if run(st, 700); measure.Total(st.Pools).Active == 0 {
 					t.Errorf("%s of %d, %v: nothing is live", name, n, mode)
 				}
 				hashes = append(hashes, st.Hash())

@@ -82,17 +82,3 @@ func (st *Stage) Dump(w io.Writer) error {
 	}
 	return out.Flush()
 }
-
-// Totals returns the counts of all pools, summed.
-func (st *Stage) Totals() (sum pool.Stats) {
-	for _, p := range st.Pools.All() {
-		s := p.Stats()
-		sum.Active += s.Active
-		sum.Tasks += s.Tasks
-		sum.Spawned += s.Spawned
-		sum.Recycled += s.Recycled
-		sum.Refused += s.Refused
-		sum.Created += s.Created
-	}
-	return sum
-}

@@ -23,6 +23,11 @@ func (x *index) forget() { x.covered, x.scanned = 0, 0 }
 
 // prepare returns the place in the list from which to scan.
 func (x *index) prepare(l *bodyList) int {
+	if room := cap(l.bodies); cap(x.boxes) < room { // not before it is asked, and then for all that the world has room for
+		reserve(&x.boxes, room)
+		reserve(&x.found, room)
+		x.tree.Reserve(room)
+	}
 	if x.scanned += len(l.bodies) - x.covered; x.scanned > buildCost*len(l.bodies) {
 		resize(&x.boxes, len(l.bodies))
 		for i, b := range l.bodies {

@@ -155,3 +155,27 @@ func TestOfTwoTransparentObjectsThatOverlapTheFartherIsDrawnFirst(t *testing.T) 
 		}
 	}
 }
+
+func TestOneNearObjectAmongManySpecksGetsItsOwnLevel(t *testing.T) {
+	var projection math32.Matrix4
+	projection.MakeFrustum(-1, 1, -1, 1, 1, 400)
+	var view cull.View
+	view.Set(cull.Model{Radius: 1, Size: 1, Triangles: []int{60, 10}, Opaque: 3, Levels: cull.NewLevels([]float32{0.01})}, &projection, 2*focal, 2*focal, 1)
+	source, out := scatter(cull.PageSize, 1, 1), cull.Objects{Rows: make([]cull.Row, cull.PageSize)}
+	for i := range source.all {
+		source.all[i].Scale.Set(1, 1, 1)
+	}
+	var culler cull.Culler
+	culler.Reserve(cull.Options{Slots: cull.PageSize, Levels: 2})
+	// The level's error covers a pixel at a depth of 6. An object takes it only with room to spare, and keeps it.
+	for _, step := range []struct {
+		depth float32
+		fine  bool
+	}{{100, false}, {6.3, false}, {5.9, true}, {6.3, true}, {9, false}, {6.3, false}} {
+		source.all[250].Position = math32.Vector3{Z: -step.depth}
+		lists := culler.Run(source, &view, workers.Serial{}, out)
+		if fine := lists[0].Level() == 0; fine != step.fine || fine && (lists[0].Count != 1 || out.Rows[0].Color != 250) {
+			t.Fatalf("at %v: %+v", step.depth, lists)
+		}
+	}
+}

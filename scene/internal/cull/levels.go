@@ -39,6 +39,11 @@ func (l *Levels) Len() int {
 	return 1 + len(l.errors)
 }
 
+// surelyCoarsest returns an allowed error from which choose always gives the last level.
+func (l *Levels) surelyCoarsest() float32 {
+	return math.Float32frombits(math.Float32bits(l.errors[len(l.errors)-1]) + (hysteresis+2)<<stepShift)
+}
+
 // choose returns a level whose error is at most allowed. An object takes a finer level at once and
 // a coarser one only with some room to spare, so that one on the boundary does not flicker. last
 // holds the level's complement, so that its zero value holds nothing back.

@@ -51,9 +51,9 @@ func (p *Page) classify(v *View) {
 		return
 	}
 	signed := anySigned(p.Rows)
-	if p.seen, p.index = len(p.Rows), ascending; signed || !v.sampleLight(p.Rows) || !p.chooseLevels(v) {
+	if p.seen, p.index = len(p.Rows), ascending; signed || !v.sampleLight(p.Rows) || !p.chooseLevels(v, true) {
 		p.seen = v.inView(p.Rows, &p.index)
-		p.chooseLevels(v)
+		p.chooseLevels(v, false)
 	}
 	for k := 0; (signed || v.fading) && k < p.seen; k++ {
 		i, c := p.index[k], p.class[k]
@@ -113,7 +113,8 @@ func (p *Page) light(v *View) bool {
 }
 
 // chooseLevels gives each row that is seen the class of its level, and reports whether they are light.
-func (p *Page) chooseLevels(v *View) (light bool) {
+// whole says that all rows are seen, and that no scale has its sign bit set.
+func (p *Page) chooseLevels(v *View, whole bool) (light bool) {
 	clear(p.counts[:v.classes()])
 	if v.levels == nil {
 		clear(p.class[:p.seen])
@@ -127,6 +128,14 @@ func (p *Page) chooseLevels(v *View) (light bool) {
 	}
 	if v.Steady {
 		history = none[:]
+	}
+	if whole && v.allCoarsest(p.Rows) {
+		last := v.classes() - classesPerLevel
+		for k, slot := range slots[:p.seen] {
+			p.class[uint8(k)], history[slot] = last, ^last.Level()
+		}
+		p.counts[last] = int32(p.seen)
+		return p.light(v)
 	}
 	rows, levels, w, reach, tolerance := p.Rows, v.levels, v.w, v.reach, v.tolerance
 	for k, i := range p.index[:p.seen] {

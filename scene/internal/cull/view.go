@@ -18,9 +18,9 @@ type Model struct {
 	Size                float32 // the length of one unit of the levels' errors
 }
 
-// A transparent level that is only ever drawn this many pixels across, or fewer, goes unsorted and
-// before the rest. Its objects are specks, whose order cannot be told.
-const unsortedPixels = 3
+// A transparent level that is only ever drawn with this many pixels along the diagonal of its box, or fewer, goes
+// unsorted and before the rest. Its objects are specks, whose order cannot be told.
+const unsortedPixels = 4.5
 
 // View is a camera, in the space of the rows.
 type View struct {
@@ -112,6 +112,22 @@ func (v *View) Level(r *Row, last *uint8) uint8 {
 		return 0
 	}
 	return v.levels.choose(r.allowed(&v.w, v.reach, v.tolerance), last)
+}
+
+// allCoarsest reports whether every row is so far away that it takes the coarsest level, whatever its history. In a
+// vast crowd most pages are, and this costs half of choosing. No scale may have its sign bit set.
+func (v *View) allCoarsest(rows []Row) bool {
+	w, limit, nearer := v.w, v.reach+v.levels.surelyCoarsest()/v.tolerance, uint32(0)
+	for len(rows) > 0 && nearer&signBit == 0 {
+		some := rows[:min(len(rows), 32)]
+		for i := range some {
+			s := &some[i].Scale
+			largest := max(math.Float32bits(s.X), math.Float32bits(s.Y), math.Float32bits(s.Z))
+			nearer |= math.Float32bits(dot(&w, &some[i].Position) - limit*math.Float32frombits(largest))
+		}
+		rows = rows[len(some):]
+	}
+	return nearer&signBit == 0
 }
 
 // allowed returns the error that goes unseen at the nearest point of an object.

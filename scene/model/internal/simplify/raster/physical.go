@@ -104,19 +104,6 @@ func (s *Sample) Through() trimesh.Vec {
 	return Encoded(Linear(s.Albedo.RGB).Scale(s.passing * (1 - dielectric) * (1 - s.Finish.Metallic)))
 }
 
-// MeanGain returns about what a white ball of a finish reflects, in linear light.
-func MeanGain(f trimesh.Finish) float32 {
-	return (1-f.Metallic)*(room*f.Occlusion+0.5*linearSun) + f.Metallic*(room*f.Occlusion+0.4*linearSun)
-}
-
-// MeanLinear returns about the linear colour of a physical sample, whichever way it faces.
-func (s *Sample) MeanLinear() trimesh.Vec {
-	const meanFacing = 0.63
-	under := Linear(s.Albedo.RGB).Scale(MeanGain(s.Finish) * (1 - s.passing*(1-s.Finish.Metallic)))
-	return withSheen(under, &s.Material.Physical, meanFacing, room*s.Finish.Occlusion+0.5*linearSun).
-		Add(trimesh.Grey(dielectric * s.Finish.Clearcoat * 0.5)).Add(s.emission())
-}
-
 func toneMapped(c vec, room float32) vec {
 	toe := min(c.X, c.Y, c.Z, 0.08*room)
 	c = c.Sub(trimesh.Grey(toe - 6.25*toe*toe/room))
