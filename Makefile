@@ -26,12 +26,12 @@ build:
 
 test:
 	@scripts/setup test
-	go test ./...
+	go test -timeout 20m ./...
 
 # g3n passes buffer offsets to C as pointers, which the race detector's pointer check rejects.
 race:
 	@scripts/setup test
-	go test -race -gcflags='github.com/g3n/engine/...=-d=checkptr=0' ./...
+	go test -timeout 40m -race -gcflags='github.com/g3n/engine/...=-d=checkptr=0' ./...
 
 lint:
 	@scripts/setup

@@ -12,6 +12,7 @@ type Memory struct {
 func LiveHeap() float64 {
 	var stats runtime.MemStats
 	runtime.GC()
+	runtime.GC() // what a sync.Pool holds outlasts one collection
 	runtime.ReadMemStats(&stats)
 	return float64(stats.HeapAlloc)
 }
