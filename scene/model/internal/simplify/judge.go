@@ -11,12 +11,12 @@ import (
 type judge struct {
 	references
 	effort
-	few        *reference // some of the large pictures
-	looks      *looks
-	workspaces sync.Pool
+	few   *reference // some of the large pictures
+	looks *looks
 
 	mu         sync.Mutex
 	candidates []*candidate
+	spare      []*workspace // a sync.Pool would keep the judge, and its pictures, past the next collection
 }
 
 func newJudge(ctx context.Context, m *trimesh.Mesh) *judge {
@@ -24,8 +24,23 @@ func newJudge(ctx context.Context, m *trimesh.Mesh) *judge {
 	j := &judge{effort: effortFor(ctx, m)}
 	j.references = newReferences(ctx, m, j.effort)
 	j.few, j.looks = j.large.thinned(fewPixels), j.small.looks()
-	j.workspaces.New = func() any { return new(workspace) }
 	return j
+}
+
+func (j *judge) takeWorkspace() (w *workspace) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if len(j.spare) == 0 {
+		return new(workspace)
+	}
+	w, j.spare = j.spare[0], j.spare[1:]
+	return w
+}
+
+func (j *judge) returnWorkspace(w *workspace) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.spare = append(j.spare, w)
 }
 
 // A candidate is like the full mesh at the sizes from least to Size.

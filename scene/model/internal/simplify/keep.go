@@ -14,8 +14,8 @@ func (j *judge) keepMaterials(ctx context.Context, d draft) {
 		mostOneSided   = 4000 // with more, too few pixels show each
 		mostFoldedSize = 128
 	)
-	w := j.workspaces.Get().(*workspace)
-	defer j.workspaces.Put(w)
+	w := j.takeWorkspace()
+	defer j.returnWorkspace(w)
 	r := j.few
 	if len(d.Triangles) <= mostFitted {
 		r = j.large

@@ -43,8 +43,8 @@ func (j *judge) largeBand() band {
 // bakeSeries bakes ever finer drafts for ever larger sizes, and returns the size that they reach.
 // It takes those of the mesh itself or of its hull, whichever do better in a trial.
 func (j *judge) bakeSeries(ctx context.Context, b band, own, hulls []draft) (reached float32) {
-	w := j.workspaces.Get().(*workspace)
-	defer j.workspaces.Put(w)
+	w := j.takeWorkspace()
+	defer j.returnWorkspace(w)
 	series, other := b.series(own), b.series(hulls)
 	var tried *trimesh.Mesh
 	var result *candidate
