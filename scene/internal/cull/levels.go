@@ -39,9 +39,9 @@ func (l *Levels) Len() int {
 	return 1 + len(l.errors)
 }
 
-// surelyCoarsest returns an allowed error from which choose always gives the last level.
-func (l *Levels) surelyCoarsest() float32 {
-	return math.Float32frombits(math.Float32bits(l.errors[len(l.errors)-1]) + (hysteresis+2)<<stepShift)
+// keepsCoarsest returns the allowed error from which choose gives the last level to an object that has had no other.
+func (l *Levels) keepsCoarsest() float32 {
+	return math.Float32frombits(math.Float32bits(l.errors[len(l.errors)-1])>>stepShift<<stepShift + 1<<stepShift)
 }
 
 // choose returns a level whose error is at most allowed. An object takes a finer level at once and

@@ -3,6 +3,7 @@ package cull
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"unsafe"
 )
 
@@ -129,8 +130,7 @@ func (p *Page) chooseLevels(v *View, whole bool) (light bool) {
 	if v.Steady {
 		history = none[:]
 	}
-	if whole && v.allCoarsest(p.Rows) {
-		last := v.classes() - classesPerLevel
+	if last := v.classes() - classesPerLevel; whole && slices.Max(history) <= ^last.Level() && v.allCoarsest(p.Rows) {
 		for k, slot := range slots[:p.seen] {
 			p.class[uint8(k)], history[slot] = last, ^last.Level()
 		}

@@ -114,10 +114,10 @@ func (v *View) Level(r *Row, last *uint8) uint8 {
 	return v.levels.choose(r.allowed(&v.w, v.reach, v.tolerance), last)
 }
 
-// allCoarsest reports whether every row is so far away that it takes the coarsest level, whatever its history. In a
+// allCoarsest reports whether every row is so far away that it can keep the coarsest level. In a
 // vast crowd most pages are, and this costs half of choosing. No scale may have its sign bit set.
 func (v *View) allCoarsest(rows []Row) bool {
-	w, limit, nearer := v.w, v.reach+v.levels.surelyCoarsest()/v.tolerance, uint32(0)
+	w, limit, nearer := v.w, v.reach+v.levels.keepsCoarsest()/v.tolerance, uint32(0)
 	for len(rows) > 0 && nearer&signBit == 0 {
 		some := rows[:min(len(rows), 32)]
 		for i := range some {
