@@ -79,9 +79,6 @@ func (p *PrefabPool[N]) fill(f *Prefab[N]) error {
 	if err != nil {
 		return err
 	}
-	if p.Pool != nil && p.Options().Unpooled { // it has been switched, and need not record how to reset
-		p.holders = nil
-	}
 	f.member.Destroy()
 	f.Node = n
 	n.SetVisible(false)
@@ -139,6 +136,12 @@ func (p *PrefabPool[N]) Spawn(at Pose) (h pool.Handle, node N, err error) {
 }
 
 func (p *PrefabPool[N]) isClosed() bool { return p.group.Closed() }
+
+// Unpool is [pool.Pool.Unpool]. The prefabs then no longer record how to reset themselves.
+func (p *PrefabPool[N]) Unpool() error {
+	p.holders = nil
+	return p.Pool.Unpool()
+}
 
 func (p *PrefabPool[N]) members(visit func(*graph.Member)) {
 	for slot := range p.Slots() {

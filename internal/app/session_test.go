@@ -92,7 +92,8 @@ func TestADroppedFileSwapsTheModelAndABadOneLeavesTheSceneRunning(t *testing.T) 
 		s.drop([]string{"rock.mtl", rock})
 		s.typed('m') // while it loads
 		settle(t, s)
-		if got := s.stage.Drawables()[0].Model().Triangles(); got != faces || s.stage.Options.Mode != stage.Mode(faces) || s.screen.state.failure {
+		quiet := s.screen.state.message == "" || s.screen.state.message == "reloaded" // the save may be noticed too
+		if got := s.stage.Drawables()[0].Model().Triangles(); got != faces || s.stage.Options.Mode != stage.Mode(faces) || !quiet {
 			t.Errorf("%d triangles, %v, %q", got, s.stage.Options.Mode, s.screen.state.message)
 		}
 	}
