@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"slices"
+
 	"github.com/g3n/engine/math32"
 
 	"github.com/respawn/respawn/internal/geom"
@@ -78,7 +80,8 @@ func (p *modelPool[T]) WithSnapshot(fn func()) {
 			p.moves.sorted = false // the queries that follow still have their scans to make
 		}
 		q.index.MakeBoxes()
-		q.snapshots = append(q.snapshots[:0], make([]snapshot, p.objects.Slots())...)
+		q.snapshots = slices.Grow(q.snapshots[:0], p.objects.Slots())[:p.objects.Slots()]
+		clear(q.snapshots)
 		for span := range p.objects.Spans() {
 			for slot := span.From; slot < span.To; slot++ {
 				s := &q.snapshots[slot]
